@@ -1,0 +1,15 @@
+//! What a [`Search`](crate::Search) returns. Nothing here borrows the grid.
+
+mod components;
+mod distances;
+mod path;
+mod region;
+mod shortest_paths;
+
+pub use components::Components;
+pub use distances::Distances;
+pub use path::Path;
+pub use region::{Region, RegionIter};
+pub use shortest_paths::ShortestPaths;
+
+pub(super) use distances::Field;

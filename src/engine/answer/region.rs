@@ -1,0 +1,145 @@
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt;
+use core::iter::FusedIterator;
+
+use crate::engine::kernel::bits::{self, SIDE};
+use crate::engine::kernel::survey::pack;
+use crate::engine::kernel::tiling::Tiling;
+use crate::grid::{Grid, Pos, Shape};
+
+/// A set of cells of one grid, at one bit a cell: what a [`flood`](crate::Search::flood) reached.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Region {
+    tiling: Tiling,
+    blocks: Vec<u64>,
+    len: usize,
+}
+
+impl Region {
+    pub(in crate::engine) fn from_blocks(shape: Shape, blocks: Vec<u64>) -> Self {
+        let len = blocks.iter().map(|block| block.count_ones() as usize).sum();
+        Self { tiling: Tiling::new(shape), blocks, len }
+    }
+
+    pub(super) fn from_cells(shape: Shape, cells: impl IntoIterator<Item = Pos>) -> Self {
+        let tiling = Tiling::new(shape);
+        let mut blocks = vec![0; tiling.len()];
+        for pos in cells {
+            blocks[tiling.block(pos)] |= bits::bit(pos);
+        }
+        Self::from_blocks(shape, blocks)
+    }
+
+    /// Whether `pos` is in the region. A position outside the grid is not.
+    #[must_use]
+    pub fn contains(&self, pos: impl Into<Pos>) -> bool {
+        let pos = pos.into();
+        self.tiling.shape.contains(pos) && self.blocks[self.tiling.block(pos)] & bits::bit(pos) != 0
+    }
+
+    /// The number of cells.
+    #[must_use]
+    #[doc(alias = "area")]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no cells.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The cells in reading order.
+    pub fn iter(&self) -> RegionIter<'_> {
+        RegionIter { region: self, first: Pos::default(), cells: self.strip(Pos::default()), left: self.len }
+    }
+
+    /// The positions in the region whose cell in `grid` is `wanted`, in reading order.
+    ///
+    /// This is much faster than filtering [`iter`](Self::iter), since it looks at a block of cells at once.
+    /// So `wanted` is also asked about cells near the region.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Pos, Search};
+    ///
+    /// let grid: Grid<char> = ".$#$".parse()?;
+    /// let region = Search::over(&grid, |_, &cell| cell != '#').start((0, 0)).flood()?;
+    /// assert_eq!(region.find_all(&grid, |&cell| cell == '$'), [Pos::new(0, 1)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
+        let mut blocks = self.blocks.clone();
+        for (block, cells) in blocks.iter_mut().enumerate().filter(|(_, cells)| **cells != 0) {
+            let [matching] = pack(grid.view(), self.tiling.origin(block), |_, cell| u8::from(wanted(cell)));
+            *cells &= matching;
+        }
+        let found = Self::from_blocks(self.tiling.shape, blocks);
+        let mut positions = Vec::with_capacity(found.len);
+        positions.extend(&found);
+        positions
+    }
+
+    /// Up to 64 cells of one row, from `first`, whose column is a multiple of 64.
+    #[inline]
+    fn strip(&self, first: Pos) -> u64 {
+        let count = (self.tiling.stride - 1 - first.col / SIDE).min(SIDE);
+        let blocks = &self.blocks[self.tiling.block(first)..][..count];
+        let shift = first.row % SIDE * SIDE;
+        blocks.iter().rev().fold(0, |strip, block| strip << SIDE | (block >> shift & 0xff))
+    }
+}
+
+impl<'a> IntoIterator for &'a Region {
+    type Item = Pos;
+    type IntoIter = RegionIter<'a>;
+
+    fn into_iter(self) -> RegionIter<'a> {
+        self.iter()
+    }
+}
+
+impl fmt::Debug for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self).finish()
+    }
+}
+
+/// The cells of a region in reading order, from [`Region::iter`].
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct RegionIter<'a> {
+    region: &'a Region,
+    first: Pos,
+    cells: u64,
+    left: usize,
+}
+
+impl Iterator for RegionIter<'_> {
+    type Item = Pos;
+
+    #[inline]
+    fn next(&mut self) -> Option<Pos> {
+        self.left = self.left.checked_sub(1)?;
+        while self.cells == 0 {
+            self.first.col += SIDE * SIDE;
+            if self.first.col >= self.region.tiling.shape.cols {
+                self.first = Pos::new(self.first.row + 1, 0);
+            }
+            self.cells = self.region.strip(self.first);
+        }
+        let along = self.cells.trailing_zeros() as usize;
+        self.cells &= self.cells - 1;
+        Some(Pos::new(self.first.row, self.first.col + along))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for RegionIter<'_> {}
+
+impl FusedIterator for RegionIter<'_> {}

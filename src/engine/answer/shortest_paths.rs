@@ -1,0 +1,56 @@
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{Field, Region};
+use crate::grid::Pos;
+
+/// Every shortest path to one goal at once, from [`all_paths_to`](crate::Search::all_paths_to).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ShortestPaths {
+    steps: usize,
+    region: Region,
+    count: Option<u64>,
+}
+
+impl ShortestPaths {
+    /// Sweeps back from the goal a ring at a time, adding up the ways on from each cell.
+    pub(in crate::engine) fn sweep(field: &Field, goal: Pos) -> Option<Self> {
+        let steps = field.get(goal)? as usize;
+        let add = |sum: u64, ways: Option<u64>| sum.checked_add(ways?);
+        let (mut ring, mut cells) = (vec![(goal, Some(1))], vec![goal]);
+        let mut moves = Vec::new();
+        for _ in 0..steps {
+            for (to, ways) in ring.drain(..) {
+                moves.extend(field.before(to).map(|from| (from, to, ways)));
+            }
+            // Two offsets that wrap to the same cell make one path, not two.
+            moves.sort_unstable();
+            moves.dedup();
+            for same_cell in moves.chunk_by(|one, other| one.0 == other.0) {
+                ring.push((same_cell[0].0, same_cell.iter().try_fold(0, |sum, it| add(sum, it.2))));
+                cells.push(same_cell[0].0);
+            }
+            moves.clear();
+        }
+        let count = ring.iter().try_fold(0, |sum, &(_, ways)| add(sum, ways));
+        Some(Self { steps, region: Region::from_cells(field.layout.0, cells), count })
+    }
+
+    /// The number of moves in each of the paths.
+    #[must_use]
+    pub fn steps(&self) -> usize {
+        self.steps
+    }
+
+    /// The cells that lie on at least one of the paths, with their ends.
+    #[must_use]
+    pub fn region(&self) -> &Region {
+        &self.region
+    }
+
+    /// The number of paths, or `None` if it is more than `u64::MAX`.
+    #[must_use]
+    pub fn count(&self) -> Option<u64> {
+        self.count
+    }
+}

@@ -1,0 +1,217 @@
+//! The flood: spreads inside a block until nothing changes, then hands its edges to the neighbours.
+//!
+//! It is the only kernel that runs callbacks and opens gates.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::mem;
+
+use super::bits::{self, down, left, right, up};
+use super::survey::{Map, pack};
+use super::table::BlockTable;
+use super::tiling::Tiling;
+use super::worklist::Worklist;
+use crate::engine::cell_policy::{Access, CellPolicy, Orders, Wave};
+use crate::engine::error::{SearchError, inside};
+use crate::grid::{Neighbourhood, Pos, Wrap};
+
+// The words of a block.
+/// Cells that the wave need not touch again: walls, those it has entered, and gates that it waits at.
+const DONE: usize = 0;
+/// Watched cells and gates.
+const SPECIAL: usize = 1;
+const SHUT: usize = 2;
+/// Cells that the wave has touched and not yet dealt with.
+const TOUCHED: usize = 3;
+
+#[derive(Default)]
+pub(in crate::engine) struct FloodMemory {
+    table: BlockTable<4>,
+    active: Worklist,
+    orders: Orders,
+}
+
+/// The flood has ended early, by `Wave::stop` or with an error.
+type Halt = Result<(), SearchError>;
+
+struct Flood<'a, 'g, T, P> {
+    memory: &'a mut FloodMemory,
+    map: &'a mut Map<'g, T, P>,
+    tiling: Tiling,
+    reached: Vec<u64>,
+}
+
+/// The cells reached, a word for each block of the grid's `Tiling`.
+pub(in crate::engine) fn flood<T, P: CellPolicy<T>>(
+    memory: &mut FloodMemory,
+    map: &mut Map<'_, T, P>,
+    moves: &Neighbourhood,
+    starts: impl Iterator<Item = Pos>,
+) -> Result<Vec<u64>, SearchError> {
+    let tiling = Tiling::new(map.grid.shape());
+    memory.table.begin(tiling);
+    memory.active.clear();
+    memory.orders.to_open.clear();
+    memory.orders.stop = false;
+    let mut flood = Flood { memory, map, tiling, reached: vec![0; tiling.len()] };
+    starts.for_each(|start| flood.touch(tiling.block(start), bits::bit(start)));
+
+    let moves = moves.for_reach();
+    let ended = match moves.wrap() {
+        Wrap::Neither if moves.moves_like(&Neighbourhood::FOUR) => {
+            flood.run(bits::beside, Flood::hand_over::<false>)
+        }
+        Wrap::Neither if moves.moves_like(&Neighbourhood::EIGHT) => {
+            flood.run(around, Flood::hand_over::<true>)
+        }
+        _ => flood.run(|_| 0, |flood, block, cells| flood.step_each(&moves, block, cells)),
+    };
+    let Flood { memory, reached, .. } = flood;
+    memory.table.end(memory.active.as_slice());
+    ended.err().unwrap_or(Ok(())).map(|()| reached)
+}
+
+/// The cells of the same block that are at most one eight-way step from `cells`.
+#[inline]
+fn around(cells: u64) -> u64 {
+    let wide = left(cells).within | cells | right(cells).within;
+    up(wide).within | wide | down(wide).within
+}
+
+impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
+    /// `spread` moves cells inside their block, and `pass_on` does the rest.
+    #[inline]
+    fn run(
+        &mut self,
+        spread: impl Fn(u64) -> u64,
+        pass_on: impl Fn(&mut Self, usize, u64),
+    ) -> Result<(), Halt> {
+        while let Some(block) = self.memory.active.pop() {
+            self.survey_once(block);
+            let before = self.reached[block];
+            let mut touched = mem::take(&mut self.memory.table.words[block][TOUCHED]);
+            loop {
+                let words = &mut self.memory.table.words[block];
+                // The wave halts at special cells, so that each is reported before what lies behind it.
+                let plain = !words[DONE] & !words[SPECIAL];
+                let (mut entered, mut front) = (0, touched & plain);
+                if plain == !0 && front != 0 && spread(1) != 0 {
+                    (entered, front) = (plain, 0);
+                }
+                while front != 0 {
+                    entered |= front;
+                    touched |= spread(front);
+                    front = touched & plain & !entered;
+                }
+                words[DONE] |= entered;
+                self.reached[block] |= entered;
+                let special = touched & !words[DONE];
+                if special == 0 {
+                    break;
+                }
+                touched = spread(self.meet(block, special)?);
+            }
+            pass_on(self, block, self.reached[block] ^ before);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn touch(&mut self, block: usize, cells: u64) {
+        let words = &mut self.memory.table.words[block];
+        let cells = cells & !words[DONE];
+        self.memory.active.offer(block, &mut words[TOUCHED], cells);
+    }
+
+    #[inline]
+    fn hand_over<const DIAGONALS: bool>(&mut self, block: usize, cells: u64) {
+        if cells == 0 {
+            return;
+        }
+        let stride = self.tiling.stride;
+        let mut wide = cells;
+        for (side, moved) in [(block - 1, left(cells)), (block + 1, right(cells))] {
+            if DIAGONALS {
+                wide |= moved.within;
+                self.touch(side - stride, up(moved.beyond).beyond);
+                self.touch(side + stride, down(moved.beyond).beyond);
+                self.touch(side, up(moved.beyond).within | moved.beyond | down(moved.beyond).within);
+            } else {
+                self.touch(side, moved.beyond);
+            }
+        }
+        self.touch(block - stride, up(wide).beyond);
+        self.touch(block + stride, down(wide).beyond);
+    }
+
+    /// Wrapping and other offsets, a cell at a time.
+    fn step_each(&mut self, moves: &Neighbourhood, block: usize, cells: u64) {
+        let origin = self.tiling.origin(block);
+        for from in bits::each(cells).map(|cell| bits::first(cell, origin)) {
+            for &offset in moves.offsets() {
+                if let Some(to) = self.tiling.shape.step(from, offset, moves.wrap()) {
+                    self.touch(self.tiling.block(to), bits::bit(to));
+                }
+            }
+        }
+    }
+
+    /// Runs the callbacks for special cells that the wave touches, and returns those that it enters.
+    #[inline]
+    fn meet(&mut self, block: usize, cells: u64) -> Result<u64, Halt> {
+        let (origin, mut entered) = (self.tiling.origin(block), 0);
+        for cell in bits::each(cells) {
+            let pos = bits::first(cell, origin);
+            let FloodMemory { table, orders, .. } = &mut *self.memory;
+            table.words[block][DONE] |= cell;
+            if table.words[block][SHUT] & cell == 0 {
+                entered |= cell;
+                self.reached[block] |= cell;
+                self.map.policy.reached(pos, self.map.grid.cell(pos), &mut Wave(orders));
+            } else {
+                self.map.policy.blocked(pos, self.map.grid.cell(pos), &mut Wave(orders));
+            }
+            if orders.stop || !orders.to_open.is_empty() {
+                self.obey()?;
+            }
+        }
+        Ok(entered)
+    }
+
+    fn obey(&mut self) -> Result<(), Halt> {
+        while let Some(pos) = self.memory.orders.to_open.pop() {
+            let block = self.tiling.block(inside(self.tiling.shape, pos).map_err(Err)?);
+            self.survey_once(block);
+            let words = &mut self.memory.table.words[block];
+            let gate = words[SHUT] & bits::bit(pos);
+            let waited_at = gate & words[DONE];
+            words[SHUT] ^= gate;
+            words[DONE] ^= waited_at;
+            self.touch(block, waited_at);
+        }
+        if self.memory.orders.stop { Err(Ok(())) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn survey_once(&mut self, block: usize) {
+        if self.memory.table.tags[block] == 0 {
+            self.survey_block(block);
+        }
+    }
+
+    #[inline(never)]
+    fn survey_block(&mut self, block: usize) {
+        let (origin, policy) = (self.tiling.origin(block), &self.map.policy);
+        // Two bits a cell, and none for a wall, as for the cells beyond the grid.
+        let code = |pos, cell: &T| match policy.access(pos, cell) {
+            Access::Open => 0b01,
+            Access::Wall => 0b00,
+            Access::Watched => 0b11,
+            Access::Gate => 0b10,
+        };
+        let [passable, special] = pack(self.map.grid, origin, code);
+        let words = &mut self.memory.table.words[block];
+        (words[DONE], words[SPECIAL], words[SHUT]) = (!(passable | special), special, special & !passable);
+        self.memory.table.tag(block, 1);
+    }
+}

@@ -1,0 +1,207 @@
+//! Breadth-first search a cell at a time, for any neighbourhood and any number of starts.
+//!
+//! The queue holds one ring of equal distance after another. Queries step it a ring at a time and look at
+//! the ring in between, so none of them has a loop of its own.
+
+use alloc::vec::Vec;
+
+pub(in crate::engine) use super::marks::Bordered;
+use super::marks::{FREE, GOAL, Marks, OPEN, RING_START};
+use super::survey::Survey;
+use crate::grid::{Corners, Neighbourhood, Pos, Shape, Wrap, narrow};
+
+/// How a ring finds the next.
+#[derive(Clone, Copy, Default)]
+enum Stepper {
+    /// The border stands in for bounds checks.
+    Four,
+    Eight(Corners),
+    /// Wrapping and other offsets need the position of each cell.
+    #[default]
+    Checked,
+}
+
+#[derive(Default)]
+pub(in crate::engine) struct Queue {
+    marks: Marks,
+    stepper: Stepper,
+    /// Bordered indices. The ring is `head..tail`, and the slots after it are spare.
+    cells: Vec<u32>,
+    head: usize,
+    tail: usize,
+    distance: u32,
+}
+
+impl Queue {
+    pub(in crate::engine) fn begin(&mut self, shape: Shape, moves: &Neighbourhood) {
+        self.marks.begin(shape);
+        (self.head, self.tail, self.distance) = (0, 0, 0);
+        self.stepper = match moves.wrap() {
+            Wrap::Neither if moves.moves_like(&Neighbourhood::FOUR) => Stepper::Four,
+            Wrap::Neither if moves.moves_like(&Neighbourhood::EIGHT) => Stepper::Eight(moves.corners()),
+            _ => Stepper::Checked,
+        };
+    }
+
+    pub(in crate::engine) fn survey_all(&mut self, survey: &dyn Survey) {
+        self.marks.survey_all(survey);
+    }
+
+    /// Adds a cell to the newest ring, unless it is a wall or already taken.
+    #[inline]
+    pub(in crate::engine) fn push(&mut self, survey: &dyn Survey, pos: Pos) {
+        let index = self.marks.layout.index(pos);
+        let mark = self.marks.surveyed(survey, index);
+        let is_free = *mark & FREE;
+        *mark &= !FREE;
+        self.make_room(1);
+        self.cells[self.tail] = narrow(index);
+        self.tail += usize::from(is_free);
+    }
+
+    pub(in crate::engine) fn mark_goal(&mut self, survey: &dyn Survey, pos: Pos) {
+        *self.marks.surveyed(survey, self.marks.layout.index(pos)) |= GOAL;
+    }
+
+    #[inline]
+    pub(in crate::engine) fn is_goal(&self, cell: u32) -> bool {
+        self.marks.bytes[cell as usize] & GOAL != 0
+    }
+
+    #[inline]
+    pub(in crate::engine) fn ring(&self) -> &[u32] {
+        &self.cells[self.head..self.tail]
+    }
+
+    #[inline]
+    pub(in crate::engine) fn distance(&self) -> u32 {
+        self.distance
+    }
+
+    #[inline]
+    pub(in crate::engine) fn pos(&self, cell: u32) -> Pos {
+        self.marks.layout.pos(cell)
+    }
+
+    /// Drops the earlier rings, which only `trace` needs, so that the queue stays small and in cache.
+    #[inline]
+    pub(in crate::engine) fn forget(&mut self) {
+        if self.head >= 1024 {
+            self.cells.copy_within(self.head..self.tail, 0);
+            (self.head, self.tail) = (0, self.tail - self.head);
+        }
+    }
+
+    /// Replaces the ring, which is not empty, by the next.
+    pub(in crate::engine) fn advance(&mut self, survey: &dyn Survey, moves: &Neighbourhood) {
+        let end = self.tail;
+        self.marks.bytes[self.cells[self.head] as usize] |= RING_START;
+        match self.stepper {
+            Stepper::Four => self.expand::<4>(survey, |marks| marks),
+            Stepper::Eight(Corners::Always) => self.expand::<8>(survey, |marks| marks),
+            Stepper::Eight(corners) => self.expand::<8>(survey, |[up, left, right, down, a, b, c, d]| {
+                let past = |one: u8, other: u8| u8::from(corners.allows(one & OPEN != 0, other & OPEN != 0));
+                [
+                    up,
+                    left,
+                    right,
+                    down,
+                    a & past(up, left),
+                    b & past(up, right),
+                    c & past(down, left),
+                    d & past(down, right),
+                ]
+            }),
+            Stepper::Checked => self.expand_checked(survey, moves),
+        }
+        (self.head, self.distance) = (end, self.distance + 1);
+    }
+
+    /// Takes the first `N` neighbours of each cell of the ring, where `allow` leaves their `FREE` bit.
+    #[inline]
+    fn expand<const N: usize>(&mut self, survey: &dyn Survey, allow: impl Fn([u8; N]) -> [u8; N]) {
+        self.marks.surround(survey, &self.cells[self.head..self.tail]);
+        self.make_room((self.tail - self.head).saturating_mul(N));
+        let (ring, spare) = self.cells[self.head..].split_at_mut(self.tail - self.head);
+        let (marks, stride, mut taken) = (self.marks.bytes.as_mut_slice(), self.marks.layout.stride(), 0);
+        for &cell in &*ring {
+            let at = cell as usize;
+            let (above, below) = (at - stride, at + stride);
+            let around = [above, at - 1, at + 1, below, above - 1, above + 1, below - 1, below + 1];
+            // All loads come before the stores, and nothing branches on a mark.
+            let seen: [u8; N] = core::array::from_fn(|side| marks[around[side]]);
+            let slots = &mut spare[taken..][..N];
+            let mut count = 0;
+            for ((index, mark), allowed) in around.into_iter().zip(seen).zip(allow(seen)) {
+                marks[index] = mark & !(allowed & FREE);
+                slots[count] = narrow(index);
+                count += usize::from(allowed & FREE);
+            }
+            taken += count;
+        }
+        self.tail += taken;
+    }
+
+    fn expand_checked(&mut self, survey: &dyn Survey, moves: &Neighbourhood) {
+        let layout = self.marks.layout;
+        for slot in self.head..self.tail {
+            let from = layout.pos(self.cells[slot]);
+            for &offset in moves.offsets() {
+                let is_free = |side| *self.marks.surveyed(survey, layout.index(side)) & OPEN != 0;
+                if let Some(to) = moves.pass(layout.0, from, offset, is_free) {
+                    self.push(survey, to);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn make_room(&mut self, slots: usize) {
+        if self.cells.len() - self.tail < slots {
+            self.grow(slots);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, slots: usize) {
+        // No cell is queued twice, so the queue never outgrows the grid by more than one cell's spare slots.
+        let most = self.marks.layout.0.len() + 8;
+        let len = self
+            .tail
+            .saturating_add(slots)
+            .max(2 * self.cells.len())
+            .max(256)
+            .min(most)
+            .max(self.cells.len());
+        // Growing holds two copies for a moment, so a queue that is getting large takes all its room at once.
+        self.cells.reserve_exact(if len > most / 8 { most.max(len) } else { len } - self.cells.len());
+        self.cells.resize(len, 0);
+    }
+
+    /// A shortest path to `goal`, which is in the ring at `distance`. It uses up the search.
+    ///
+    /// The rings are given back, newest first. Any cell that is still taken and leads to the path's
+    /// first cell so far is then exactly one step nearer, even along one-way moves.
+    pub(in crate::engine) fn trace(&mut self, moves: &Neighbourhood, goal: Pos, distance: u32) -> Vec<Pos> {
+        let mut path = alloc::vec![goal; distance as usize + 1];
+        let mut earlier = self.cells[..self.head].iter().rev();
+        for &cell in &self.cells[self.head..self.tail] {
+            self.marks.bytes[cell as usize] |= FREE;
+        }
+        for ring in (0..self.distance as usize).rev() {
+            if let Some(&after) = path.get(ring + 1) {
+                let is_free = |pos| self.marks.peek(pos) & OPEN != 0;
+                let is_taken = |&pos: &Pos| self.marks.peek(pos) & (OPEN | FREE) == OPEN;
+                path[ring] = moves.way_back(self.marks.layout.0, after, is_free, is_taken);
+            }
+            for &cell in earlier.by_ref() {
+                let mark = &mut self.marks.bytes[cell as usize];
+                *mark |= FREE;
+                if *mark & RING_START != 0 {
+                    break;
+                }
+            }
+        }
+        path
+    }
+}

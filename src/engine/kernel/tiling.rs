@@ -1,0 +1,37 @@
+use super::bits::SIDE;
+use crate::grid::{Pos, Shape, narrow};
+
+/// Numbers the blocks of a grid row by row, inside a border of blocks that hold no cells.
+///
+/// So every real block has eight neighbours, at plus or minus 1 and `stride`. One column of border
+/// serves as both the left and the right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(in crate::engine) struct Tiling {
+    pub(in crate::engine) shape: Shape,
+    pub(in crate::engine) stride: usize,
+}
+
+impl Tiling {
+    pub(in crate::engine) fn new(shape: Shape) -> Self {
+        // A grid with no cells may still have a billion columns.
+        let shape = if shape.len() == 0 { Shape::default() } else { shape };
+        Self { shape, stride: shape.cols.div_ceil(SIDE) + 1 }
+    }
+
+    pub(in crate::engine) fn len(self) -> usize {
+        (self.shape.rows.div_ceil(SIDE) + 2) * self.stride + 1
+    }
+
+    #[inline]
+    pub(in crate::engine) fn block(self, pos: Pos) -> usize {
+        (pos.row / SIDE + 1) * self.stride + pos.col / SIDE + 1
+    }
+
+    /// The top left cell of a block. For a border block it is outside the grid.
+    #[inline]
+    pub(in crate::engine) fn origin(self, block: usize) -> Pos {
+        let (block, stride) = (narrow(block), narrow(self.stride));
+        let first = |number: u32| (number as usize * SIDE).wrapping_sub(SIDE);
+        Pos::new(first(block / stride), first(block % stride))
+    }
+}

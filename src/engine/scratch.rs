@@ -1,0 +1,76 @@
+use core::fmt;
+
+use super::kernel::detour::DetourMemory;
+use super::kernel::flood::FloodMemory;
+use super::kernel::queue::Queue;
+use super::kernel::rings::RingsMemory;
+use super::router::RouterMemory;
+
+/// Working memory to keep between queries, so that they need not allocate it each time.
+///
+/// One `Scratch` serves every kind of query, on grids of any size and cell type, edited or not. It holds
+/// no answers, and stays usable after a policy panics. It grows to the largest query and never shrinks;
+/// drop it to free the memory. With it, a path query costs what it touches, not the size of the grid.
+///
+/// ```
+/// use gridwave::{Grid, Scratch, Search};
+///
+/// let mut map = Grid::filled(64, 64, true)?;
+/// let mut scratch = Scratch::new();
+/// for frame in 1..60 {
+///     map[(frame, frame)] = false;
+///     let search = Search::over(&map, |_, &open| open).scratch(&mut scratch);
+///     assert!(search.start((0, 0)).path_to((63, 63))?.is_some());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Default)]
+pub struct Scratch {
+    pub(super) detour: DetourMemory,
+    pub(super) rings: RingsMemory,
+    pub(super) flood: FloodMemory,
+    pub(super) queue: Queue,
+    pub(super) router: RouterMemory,
+}
+
+impl Scratch {
+    /// Empty scratch memory. This allocates nothing.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+/// An empty one: there is nothing in scratch memory worth copying.
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Scratch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scratch").finish_non_exhaustive()
+    }
+}
+
+/// One part of the caller's scratch memory, or a fresh one.
+pub(super) enum Memory<'a, M> {
+    Lent(&'a mut M),
+    Fresh(M),
+}
+
+impl<'a, M: Default> Memory<'a, M> {
+    #[inline]
+    pub(super) fn of(scratch: Option<&'a mut Scratch>, part: impl FnOnce(&mut Scratch) -> &mut M) -> Self {
+        scratch.map_or_else(|| Self::Fresh(M::default()), |scratch| Self::Lent(part(scratch)))
+    }
+
+    #[inline]
+    pub(super) fn get(&mut self) -> &mut M {
+        match self {
+            Self::Lent(memory) => memory,
+            Self::Fresh(memory) => memory,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+use core::fmt;
+use core::iter::FusedIterator;
+
+use super::Search;
+use super::plan::Plan;
+use crate::engine::cell_policy::CellPolicy;
+use crate::engine::error::SearchError;
+use crate::engine::kernel::queue::Queue;
+use crate::engine::kernel::survey::Map;
+use crate::engine::scratch::Memory;
+use crate::grid::Pos;
+
+impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
+    /// Each cell in reach with its distance, nearest first. It searches only as far as it is pulled.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Pos, Search};
+    ///
+    /// let grid = Grid::filled(1000, 1000, true)?;
+    /// let mut cells = Search::over(&grid, |_, &open| open).start((0, 0)).breadth_first()?;
+    /// assert_eq!(cells.next(), Some((Pos::new(0, 0), 0)));
+    /// // ...and later, from where it paused:
+    /// assert_eq!(cells.take_while(|&(_, distance)| distance <= 2).count(), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a start is outside the grid.
+    #[doc(alias = "iter")]
+    pub fn breadth_first(self) -> Result<BreadthFirst<'a, T, P>, SearchError> {
+        let Self { map, plan, scratch } = self;
+        plan.check_starts()?;
+        let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
+        plan.begin(memory.get(), &map);
+        Ok(BreadthFirst { map, plan, memory, given: 0, cut_off: false })
+    }
+}
+
+/// Positions with their distances, nearest first, from [`Search::breadth_first`].
+#[must_use = "iterators are lazy"]
+pub struct BreadthFirst<'a, T, P> {
+    map: Map<'a, T, P>,
+    plan: Plan<'a>,
+    memory: Memory<'a, Queue>,
+    /// How many cells of the ring have been given out.
+    given: usize,
+    cut_off: bool,
+}
+
+impl<T, P> BreadthFirst<'_, T, P> {
+    /// Whether the iterator has ended at the step limit, with more cells in reach beyond it.
+    #[must_use]
+    pub fn limit_reached(&self) -> bool {
+        self.cut_off
+    }
+}
+
+impl<T, P: CellPolicy<T>> Iterator for BreadthFirst<'_, T, P> {
+    type Item = (Pos, u32);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Pos, u32)> {
+        let queue = self.memory.get();
+        if self.given > 0 && self.given == queue.ring().len() {
+            queue.forget();
+            queue.advance(&self.map, &self.plan.moves);
+            self.given = 0;
+            self.cut_off =
+                !queue.ring().is_empty() && self.plan.limit.is_some_and(|limit| queue.distance() > limit);
+        }
+        let cell = *queue.ring().get(self.given).filter(|_| !self.cut_off)?;
+        self.given += 1;
+        Some((queue.pos(cell), queue.distance()))
+    }
+}
+
+impl<T, P: CellPolicy<T>> FusedIterator for BreadthFirst<'_, T, P> {}
+
+impl<T, P> fmt::Debug for BreadthFirst<'_, T, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BreadthFirst").field("plan", &self.plan).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,119 @@
+//! What a search was asked, without its cell type or policy, and the ring loop that its queries share.
+
+use alloc::borrow::Cow;
+use alloc::vec;
+
+use smallvec::SmallVec;
+
+use crate::engine::answer::Field;
+use crate::engine::error::{SearchError, inside};
+use crate::engine::kernel::queue::{Bordered, Queue};
+use crate::engine::kernel::survey::Survey;
+use crate::grid::{Neighbourhood, Pos, Shape};
+
+#[derive(Debug)]
+pub(super) struct Plan<'a> {
+    pub(super) shape: Shape,
+    pub(super) moves: Cow<'a, Neighbourhood>,
+    pub(super) starts: SmallVec<[Pos; 8]>,
+    pub(super) outside: bool,
+    pub(super) limit: Option<u32>,
+}
+
+/// Why the rings ended.
+pub(super) enum End<V> {
+    Found(V),
+    Exhausted,
+    Limit(u32),
+}
+
+impl<V> End<V> {
+    pub(super) fn into_result(self) -> Result<Option<V>, SearchError> {
+        match self {
+            Self::Found(value) => Ok(Some(value)),
+            Self::Exhausted => Ok(None),
+            Self::Limit(steps) => Err(SearchError::LimitReached { limit: steps.into() }),
+        }
+    }
+}
+
+impl Plan<'_> {
+    #[inline]
+    pub(super) fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            moves: Cow::Owned(Neighbourhood::FOUR),
+            starts: SmallVec::new(),
+            outside: false,
+            limit: None,
+        }
+    }
+
+    pub(super) fn check_starts(&self) -> Result<(), SearchError> {
+        self.starts.iter().try_for_each(|&start| inside(self.shape, start).map(drop))
+    }
+
+    pub(super) fn check_no_limit(&self) -> Result<(), SearchError> {
+        self.limit.map_or(Ok(()), |_| Err(SearchError::LimitNotSupported))
+    }
+
+    pub(super) fn each_start(&self) -> impl Iterator<Item = Pos> {
+        let rim = self.outside.then(|| self.moves.rim(self.shape));
+        self.starts.iter().copied().chain(rim.into_iter().flatten())
+    }
+
+    /// Makes the starts the first ring.
+    pub(super) fn begin(&self, queue: &mut Queue, survey: &dyn Survey) {
+        queue.begin(self.shape, &self.moves);
+        self.each_start().for_each(|start| queue.push(survey, start));
+    }
+
+    /// Shows `look` one ring after another, until it finds something.
+    #[inline]
+    pub(super) fn each_ring<V>(
+        &self,
+        queue: &mut Queue,
+        survey: &dyn Survey,
+        mut look: impl FnMut(&mut Queue) -> Option<V>,
+    ) -> End<V> {
+        while !queue.ring().is_empty() {
+            if let Some(limit) = self.limit.filter(|&limit| queue.distance() > limit) {
+                return End::Limit(limit);
+            }
+            if let Some(found) = look(queue) {
+                return End::Found(found);
+            }
+            queue.advance(survey, &self.moves);
+        }
+        End::Exhausted
+    }
+
+    /// The distances of every ring up to the one that holds `goal`.
+    pub(super) fn field(&self, queue: &mut Queue, survey: &dyn Survey, goal: Option<Pos>) -> Field {
+        let layout = Bordered(self.shape);
+        queue.begin(self.shape, &self.moves);
+        if self.limit.is_none() && goal.is_none() {
+            queue.survey_all(survey);
+        }
+        self.each_start().for_each(|start| queue.push(survey, start));
+        let (mut ranks, goal) = (vec![0; layout.len()], goal.map(|goal| layout.index(goal)));
+        let end = self.each_ring(queue, survey, |queue| {
+            queue.forget();
+            let rank = queue.distance() + 1;
+            queue.ring().iter().for_each(|&cell| ranks[cell as usize] = rank);
+            goal.filter(|&goal| ranks[goal] != 0)
+        });
+        Field {
+            layout,
+            moves: Neighbourhood::clone(&self.moves),
+            ranks,
+            complete: !matches!(end, End::Limit(_)),
+        }
+    }
+
+    /// The same starts, with every move taken backwards.
+    pub(super) fn reversed(&self) -> Self {
+        let moves = Cow::Owned(self.moves.reversed(self.shape));
+        Self { moves, starts: self.each_start().collect(), outside: false, ..*self }
+    }
+}

@@ -1,0 +1,16 @@
+//! Readers for grid files: judge input and the Moving AI benchmarks.
+//!
+//! Each takes the bytes of a file, and forgives what editors and shells do to text: any line ends, a
+//! byte-order mark, UTF-16 with one, blank lines, and blanks round a line or between cells.
+//! [`Reader`] is what they are made of, for formats of your own.
+
+mod decode;
+mod error;
+mod judge;
+mod moving_ai;
+mod reader;
+
+pub use error::{FormatError, FormatErrorKind};
+pub use judge::{KeysCase, read_keys, read_maze};
+pub use moving_ai::{Ground, Scenario, read_map, read_scenarios};
+pub use reader::Reader;

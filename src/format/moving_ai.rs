@@ -1,0 +1,175 @@
+//! The `.map` and `.scen` files of Sturtevant's grid pathfinding benchmarks.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::reader::Line;
+use super::{FormatError, Reader};
+use crate::grid::{Grid, Pos};
+
+/// A cell of a Moving AI map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ground {
+    /// `.` or `G`
+    Open,
+    /// `S`: passable.
+    Swamp,
+    /// `W`: passable only from other water.
+    Water,
+    /// `T`: blocked.
+    Trees,
+    /// `@` or `O`: blocked.
+    OutOfBounds,
+}
+
+impl Ground {
+    /// Whether a walker on land can enter it.
+    #[must_use]
+    #[inline]
+    pub fn is_land(self) -> bool {
+        matches!(self, Self::Open | Self::Swamp)
+    }
+
+    /// Whether a walker who stands on `self` can step to `next`.
+    #[must_use]
+    #[inline]
+    pub fn leads_to(self, next: Self) -> bool {
+        if self == Self::Water {
+            next.is_land() || next == Self::Water
+        } else {
+            self.is_land() && next.is_land()
+        }
+    }
+
+    fn from_symbol(symbol: char) -> Option<Self> {
+        match symbol {
+            '.' | 'G' => Some(Self::Open),
+            'S' => Some(Self::Swamp),
+            'W' => Some(Self::Water),
+            'T' => Some(Self::Trees),
+            '@' | 'O' => Some(Self::OutOfBounds),
+            _ => None,
+        }
+    }
+}
+
+/// Reads a Moving AI `.map`: the lines `type octile`, `height H`, `width W` and `map`, then the rows.
+///
+/// ```
+/// use gridwave::{format::read_map, shortest_path};
+///
+/// let map = read_map("type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n")?;
+/// let path = shortest_path(&map, (0, 0), (0, 2), |ground| ground.is_land())?;
+/// assert_eq!(path.map(|path| path.steps()), Some(4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the input is anything else.
+pub fn read_map(input: impl AsRef<[u8]>) -> Result<Grid<Ground>, FormatError> {
+    let mut reader = Reader::new(&input)?;
+    keyword_line(&mut reader, "type", |line, word| expect_word(line, word, "octile"))?;
+    let rows = keyword_line(&mut reader, "height", |line, word| line.parse(word, "the number of rows"))?;
+    let cols = keyword_line(&mut reader, "width", |line, word| line.parse(word, "the number of columns"))?;
+    keyword_line(&mut reader, "map", |line, word| line.expect_end(word, "`map`"))?;
+    let map = reader.grid(rows, cols, Ground::from_symbol)?;
+    reader.finish().map(|()| map)
+}
+
+/// One line of a Moving AI `.scen` file. The file gives the column first; here the row is, as everywhere.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// The group of scenarios of similar length.
+    pub bucket: usize,
+    /// The map's name as the file gives it, often with some other folder.
+    pub map: String,
+    /// The map's height.
+    pub rows: usize,
+    /// The map's width.
+    pub cols: usize,
+    /// Where the path begins, inside `rows` and `cols`.
+    pub start: Pos,
+    /// Where it ends, inside `rows` and `cols`.
+    pub goal: Pos,
+    /// The rounded length of the shortest eight-way path. A diagonal is √2 long and needs both sides free.
+    pub length: f64,
+}
+
+/// Reads a Moving AI `.scen`: the line `version 1`, then for each scenario a line
+/// `bucket map width height start_x start_y goal_x goal_y length`.
+///
+/// ```
+/// let scenarios = gridwave::format::read_scenarios("version 1\n0 cave.map 3 2 0 0 2 0 4.0\n")?;
+/// assert_eq!(scenarios[0].goal, gridwave::Pos::new(0, 2));
+/// # Ok::<(), gridwave::format::FormatError>(())
+/// ```
+///
+/// # Errors
+/// If the input is anything else.
+pub fn read_scenarios(input: impl AsRef<[u8]>) -> Result<Vec<Scenario>, FormatError> {
+    let mut reader = Reader::new(&input)?;
+    keyword_line(&mut reader, "version", |line, word| match word {
+        Some("1" | "1.0") => Ok(()),
+        _ => Err(line.unexpected(word, "version 1 or 1.0")),
+    })?;
+    let mut scenarios = Vec::new();
+    while !reader.is_at_end() {
+        scenarios.push(reader.take_line("a scenario", read_scenario)?);
+    }
+    Ok(scenarios)
+}
+
+fn read_scenario(line: Line<'_>) -> Result<Scenario, FormatError> {
+    let mut words = line.words();
+    let bucket = line.parse(words.next(), "the bucket number")?;
+    let mut map: String = line.parse(words.next(), "the map's name")?;
+    // A name may hold spaces. It goes on until a number, so that a stray field cannot shift the others.
+    while let Some(word) = words.clone().next().filter(|word| word.parse::<f64>().is_err()) {
+        map.extend([" ", word]);
+        words.next();
+    }
+    let cols = line.parse(words.next(), "the map's width")?;
+    let rows = line.parse(words.next(), "the map's height")?;
+    let mut position = |end: &str| {
+        let mut below = |axis: &str, size: usize| {
+            let word = words.next();
+            let value = word.and_then(|word| word.parse().ok()).filter(|&value: &usize| value < size);
+            value.ok_or_else(|| {
+                line.unexpected(word, &format!("the {end}'s {axis}, a whole number below {size}"))
+            })
+        };
+        let col = below("x", cols)?;
+        below("y", rows).map(|row| Pos { row, col })
+    };
+    let (start, goal) = (position("start")?, position("goal")?);
+    let word = words.next();
+    let length =
+        word.and_then(|word| word.parse().ok()).filter(|length| (0.0..f64::INFINITY).contains(length));
+    let length = length.ok_or_else(|| line.unexpected(word, "the length, such as 7.41"))?;
+    line.expect_end(words.next(), "the length")?;
+    Ok(Scenario { bucket, map, rows, cols, start, goal, length })
+}
+
+/// Reads a line of `keyword` and at most one more word.
+fn keyword_line<V>(
+    reader: &mut Reader<'_>,
+    keyword: &str,
+    value: impl FnOnce(Line<'_>, Option<&str>) -> Result<V, FormatError>,
+) -> Result<V, FormatError> {
+    reader.take_line(&format!("`{keyword}`"), |line| {
+        let mut words = line.words();
+        expect_word(line, words.next(), keyword)?;
+        let value = value(line, words.next())?;
+        line.expect_end(words.next(), &format!("the {keyword}")).map(|()| value)
+    })
+}
+
+fn expect_word(line: Line<'_>, word: Option<&str>, expected: &str) -> Result<(), FormatError> {
+    match word {
+        Some(word) if word.eq_ignore_ascii_case(expected) => Ok(()),
+        _ => Err(line.unexpected(word, &format!("`{expected}`"))),
+    }
+}

@@ -1,0 +1,248 @@
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::str::FromStr;
+
+use super::decode::decode;
+use super::{FormatError, FormatErrorKind as Kind};
+use crate::grid::{Grid, Shape, split_line};
+
+/// Reads lines of numbers and grids, in the style of contest input, with errors that name the place.
+///
+/// Blank lines are skipped everywhere, and so are blanks in a row: a space is never a cell. For grids in
+/// which it is, use [`Grid::parse_with`].
+///
+/// ```
+/// use gridwave::format::Reader;
+///
+/// let mut input = Reader::new("2 3\r\n1 2 3\r\n456\r\n")?;
+/// let [rows, cols] = input.numbers("the rows and columns")?;
+/// let digits = input.grid(rows, cols, |symbol| symbol.to_digit(10))?;
+/// input.finish()?;
+/// assert_eq!(digits[(1, 0)], 4);
+/// # Ok::<(), gridwave::format::FormatError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Reader<'a> {
+    text: Cow<'a, str>,
+    cursor: Cursor,
+    /// The height of the grid, if a grid was the last thing read.
+    after_rows: Option<usize>,
+}
+
+/// The end of what has been read, in bytes and in lines.
+#[derive(Clone, Copy, Debug, Default)]
+struct Cursor {
+    offset: usize,
+    line: usize,
+}
+
+/// A line that is not blank.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub(super) text: &'a str,
+    end: Cursor,
+}
+
+/// Files that were joined have byte-order marks inside, and DOS ended one with Ctrl-Z.
+fn is_blank(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, '\u{feff}' | '\u{1a}')
+}
+
+impl<'a> Line<'a> {
+    pub(super) fn words(self) -> impl DoubleEndedIterator<Item = &'a str> + Clone {
+        self.text.split(is_blank).filter(|word| !word.is_empty())
+    }
+
+    /// The characters that are not blank, with their columns.
+    pub(super) fn symbols(self) -> impl Iterator<Item = (usize, char)> {
+        (1..).zip(self.text.chars()).filter(|&(_, symbol)| !is_blank(symbol))
+    }
+
+    pub(super) fn error(self, column: Option<usize>, kind: Kind) -> FormatError {
+        FormatError { line: self.end.line, column, kind }
+    }
+
+    /// An error at `word`, which is a slice of this line, or at the line's end.
+    pub(super) fn unexpected(self, word: Option<&str>, expected: &str) -> FormatError {
+        let offset = word.map_or(self.text.len(), |word| word.as_ptr().addr() - self.text.as_ptr().addr());
+        let found = word.map_or("the end of the line".into(), |word| {
+            let start: String = word.chars().take(24).collect();
+            format!("{start:?}{}", if start.len() < word.len() { "..." } else { "" })
+        });
+        self.error(
+            Some(self.text[..offset].chars().count() + 1),
+            Kind::Unexpected { expected: expected.into(), found },
+        )
+    }
+
+    pub(super) fn parse<V: FromStr>(self, word: Option<&str>, expected: &str) -> Result<V, FormatError> {
+        word.and_then(|word| word.parse().ok()).ok_or_else(|| self.unexpected(word, expected))
+    }
+
+    pub(super) fn expect_end(self, word: Option<&str>, after: &str) -> Result<(), FormatError> {
+        word.map_or(Ok(()), |_| Err(self.unexpected(word, &format!("the end of the line after {after}"))))
+    }
+
+    fn read_row<T>(
+        self,
+        cols: usize,
+        cell: impl FnMut(char) -> Option<T>,
+        cells: &mut Vec<T>,
+    ) -> Result<(), FormatError> {
+        let (mut cell, mut found, mut last_column) = (cell, 0, 0);
+        for (column, symbol) in self.symbols() {
+            let value =
+                cell(symbol).ok_or_else(|| self.error(Some(column), Kind::UnknownSymbol { symbol }))?;
+            if found == cols {
+                return Err(
+                    self.error(Some(column), Kind::LongRow { expected: cols, found: self.symbols().count() })
+                );
+            }
+            cells.push(value);
+            (found, last_column) = (found + 1, column);
+        }
+        if found < cols {
+            return Err(self.error(Some(last_column + 1), Kind::ShortRow { expected: cols, found }));
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// A reader at the start of `input`: text, or the bytes of a file.
+    ///
+    /// # Errors
+    /// If the input is empty or blank, or is neither UTF-8 nor UTF-16 with a byte-order mark.
+    pub fn new(input: &'a (impl AsRef<[u8]> + ?Sized)) -> Result<Self, FormatError> {
+        let reader = Self { text: decode(input.as_ref())?, cursor: Cursor::default(), after_rows: None };
+        if reader.is_at_end() { Err(reader.error_at_end(Kind::Empty)) } else { Ok(reader) }
+    }
+
+    /// Whether only blanks are left.
+    #[must_use]
+    pub fn is_at_end(&self) -> bool {
+        self.peek().is_none()
+    }
+
+    /// The number, from 1, of the last line that was read: for errors of your own.
+    #[must_use]
+    pub fn line(&self) -> usize {
+        self.cursor.line
+    }
+
+    /// Reads a line of exactly `N` whole numbers. `what` names them in an error.
+    ///
+    /// # Errors
+    /// If the line is missing, or holds anything else.
+    pub fn numbers<const N: usize>(&mut self, what: &str) -> Result<[usize; N], FormatError> {
+        self.take_line(what, |line| {
+            let (mut words, mut numbers) = (line.words(), [0; N]);
+            for number in &mut numbers {
+                *number = line.parse(words.next(), what)?;
+            }
+            line.expect_end(words.next(), what).map(|()| numbers)
+        })
+    }
+
+    /// Reads `rows` lines of `cols` symbols, each of which `cell` turns into a cell.
+    ///
+    /// Memory grows with the rows as they are read, never with the numbers alone.
+    ///
+    /// # Errors
+    /// If a row is short, long or missing, `cell` gives `None`, or the grid is too large.
+    pub fn grid<T>(
+        &mut self,
+        rows: usize,
+        cols: usize,
+        mut cell: impl FnMut(char) -> Option<T>,
+    ) -> Result<Grid<T>, FormatError> {
+        let header = self.cursor.line.max(1);
+        let too_large = |error| FormatError { line: header, column: None, kind: Kind::Grid(error) };
+        let mut cells = Vec::new();
+        for found in 0..if cols == 0 { 0 } else { rows } {
+            let line =
+                self.peek().ok_or_else(|| self.error_at_end(Kind::MissingRow { expected: rows, found }))?;
+            line.read_row(cols, &mut cell, &mut cells)?;
+            Shape::new(found + 1, cols).map_err(too_large)?;
+            self.cursor = line.end;
+        }
+        self.after_rows = Some(rows);
+        Grid::from_vec(rows, cols, cells).map_err(too_large)
+    }
+
+    /// Reads all the lines that are left as one grid, as wide as the first of them.
+    ///
+    /// # Errors
+    /// As for [`grid`](Self::grid).
+    pub fn grid_to_end<T>(&mut self, cell: impl FnMut(char) -> Option<T>) -> Result<Grid<T>, FormatError> {
+        let cols = self.peek().map_or(0, |line| line.symbols().count());
+        self.grid(self.upcoming().count(), cols, cell)
+    }
+
+    /// Reads a line with the number of cases, and then each case through `case`.
+    ///
+    /// # Errors
+    /// If the number is missing or the file ends before the last case, and those of `case`.
+    pub fn cases<C, E: From<FormatError>>(
+        &mut self,
+        mut case: impl FnMut(&mut Self) -> Result<C, E>,
+    ) -> Result<Vec<C>, E> {
+        let ([expected], mut cases) = (self.numbers("the number of cases")?, Vec::new());
+        for found in 0..expected {
+            if self.is_at_end() {
+                return Err(self.error_at_end(Kind::MissingCase { expected, found }).into());
+            }
+            cases.push(case(self)?);
+        }
+        Ok(cases)
+    }
+
+    /// Checks that nothing is left, so that no part of the file goes unread.
+    ///
+    /// # Errors
+    /// If something is.
+    pub fn finish(self) -> Result<(), FormatError> {
+        match (self.peek(), self.after_rows) {
+            (None, _) => Ok(()),
+            (Some(line), Some(expected)) => Err(line.error(None, Kind::ExtraRow { expected })),
+            (Some(line), None) => {
+                Err(line.unexpected(line.words().next(), "the end of the file after the last case"))
+            }
+        }
+    }
+
+    /// Reads the next line through `read`, and moves on if that succeeds.
+    pub(super) fn take_line<V>(
+        &mut self,
+        what: &str,
+        read: impl FnOnce(Line<'_>) -> Result<V, FormatError>,
+    ) -> Result<V, FormatError> {
+        let missing = || {
+            self.error_at_end(Kind::Unexpected { expected: what.into(), found: "the end of the file".into() })
+        };
+        let line = self.peek().ok_or_else(missing)?;
+        let value = read(line)?;
+        (self.cursor, self.after_rows) = (line.end, None);
+        Ok(value)
+    }
+
+    pub(super) fn upcoming(&self) -> impl Iterator<Item = Line<'_>> {
+        let mut end = self.cursor;
+        let lines = core::iter::from_fn(move || {
+            let (text, rest) = split_line(&self.text[end.offset..])?;
+            end = Cursor { offset: self.text.len() - rest.len(), line: end.line + 1 };
+            Some(Line { text, end })
+        });
+        lines.filter(|line| line.symbols().next().is_some())
+    }
+
+    fn peek(&self) -> Option<Line<'_>> {
+        self.upcoming().next()
+    }
+
+    fn error_at_end(&self, kind: Kind) -> FormatError {
+        FormatError { line: self.cursor.line + 1, column: None, kind }
+    }
+}

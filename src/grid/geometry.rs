@@ -1,0 +1,123 @@
+//! What the engine needs to know about a neighbourhood on a grid of a given shape.
+
+use alloc::borrow::Cow;
+
+use super::{Corners, Neighbourhood, Pos, Shape};
+
+impl Neighbourhood {
+    /// Whether the offsets are those of `other`, in any order.
+    pub(crate) fn moves_like(&self, other: &Self) -> bool {
+        self.offsets.len() == other.offsets.len() && self.offsets.iter().all(|it| other.offsets.contains(it))
+    }
+
+    /// Whether every move has its opposite.
+    pub(crate) fn is_symmetric(&self) -> bool {
+        let opposite = |&(down, right): &(isize, isize)| down.checked_neg().zip(right.checked_neg());
+        self.offsets.iter().all(|offset| opposite(offset).is_some_and(|it| self.offsets.contains(&it)))
+    }
+
+    /// The offset that undoes `offset` on a grid of this shape.
+    fn undo(shape: Shape, (down, right): (isize, isize)) -> (isize, isize) {
+        // `isize::MIN` has no opposite. One lap shorter lands on the same cell, or also off the grid.
+        let negate =
+            |by: isize, size: usize| by.checked_neg().unwrap_or(isize::MAX - (size.max(1) - 1).cast_signed());
+        (negate(down, shape.rows), negate(right, shape.cols))
+    }
+
+    /// These moves, each taken backwards.
+    pub(crate) fn reversed(&self, shape: Shape) -> Self {
+        let undone = Self::from_offsets(self.offsets.iter().map(|&offset| Self::undo(shape, offset)));
+        Self { offsets: undone.offsets, ..*self }
+    }
+
+    /// Where `offset` leads from `pos`, if that is inside the grid and the corner rule lets it pass.
+    #[inline]
+    pub(crate) fn pass(
+        &self,
+        shape: Shape,
+        pos: Pos,
+        offset: (isize, isize),
+        mut is_free: impl FnMut(Pos) -> bool,
+    ) -> Option<Pos> {
+        let to = shape.step(pos, offset, self.wrap)?;
+        let unhindered = self.corners == Corners::Always || offset.0 == 0 || offset.1 == 0;
+        (unhindered
+            || self.corners.allows(is_free(Pos::new(to.row, pos.col)), is_free(Pos::new(pos.row, to.col))))
+        .then_some(to)
+    }
+
+    /// Moves that reach the same cells and need no corner rule.
+    pub(crate) fn for_reach(&self) -> Cow<'_, Self> {
+        // A diagonal with a free side can be made as two straight moves.
+        match self.corners {
+            Corners::Always => Cow::Borrowed(self),
+            _ => Cow::Owned(Self::FOUR.wrapping(self.wrap)),
+        }
+    }
+
+    /// The cell before `pos` on a path that a search has found.
+    #[inline]
+    pub(crate) fn way_back(
+        &self,
+        shape: Shape,
+        pos: Pos,
+        is_free: impl Fn(Pos) -> bool + Copy,
+        is_nearer: impl FnMut(&Pos) -> bool,
+    ) -> Pos {
+        self.sources(shape, pos, is_free).find(is_nearer).expect("a reached cell was reached from somewhere")
+    }
+
+    /// The cells from which one move leads to `pos`. On a small wrapped grid some may repeat.
+    pub(crate) fn sources(
+        &self,
+        shape: Shape,
+        pos: Pos,
+        is_free: impl Fn(Pos) -> bool + Copy,
+    ) -> impl Iterator<Item = Pos> {
+        self.offsets
+            .iter()
+            .filter_map(move |&offset| self.pass(shape, pos, Self::undo(shape, offset), is_free))
+    }
+
+    /// The cells that one move reaches from beyond an edge that does not wrap, in reading order.
+    pub(crate) fn rim(&self, shape: Shape) -> impl Iterator<Item = Pos> + use<> {
+        let Shape { rows, cols } = if shape.len() == 0 { Shape::default() } else { shape };
+        let (offsets, wrap) = (self.offsets().iter(), self.wrap());
+        let (top, bottom) = interior(rows, wrap.joins_top_to_bottom(), offsets.clone().map(|it| it.0));
+        let (left, right) = interior(cols, wrap.joins_left_to_right(), offsets.map(|it| it.1));
+        (0..rows).flat_map(move |row| {
+            let (left, right) = if (top..bottom).contains(&row) { (left, right) } else { (cols, cols) };
+            (0..left).chain(right..cols).map(move |col| Pos { row, col })
+        })
+    }
+
+    /// How far apart two cells are when walls are ignored.
+    pub(crate) fn metric(&self, shape: Shape) -> impl Fn(Pos, Pos) -> usize + use<> {
+        let (eight, hex, wrap) = (self.moves_like(&Self::EIGHT), self.moves_like(&Self::HEX), self.wrap);
+        let length = move |down: isize, right: isize| {
+            let (rows, cols) = (down.unsigned_abs(), right.unsigned_abs());
+            if eight || (hex && down.signum() != right.signum()) { rows.max(cols) } else { rows + cols }
+        };
+        // The offset along one axis, directly and the other way round.
+        let both_ways = |from: usize, to: usize, size: usize, wraps: bool| {
+            let direct = to.cast_signed() - from.cast_signed();
+            [direct, if wraps { direct - direct.signum() * size.cast_signed() } else { direct }]
+        };
+        move |from, to| {
+            let downs = both_ways(from.row, to.row, shape.rows, wrap.joins_top_to_bottom());
+            let [right, round] = both_ways(from.col, to.col, shape.cols, wrap.joins_left_to_right());
+            let [direct, wrapped] = downs.map(|down| length(down, right).min(length(down, round)));
+            direct.min(wrapped)
+        }
+    }
+}
+
+/// The stretch of one axis that no move reaches from beyond its ends.
+fn interior(size: usize, wraps: bool, moves: impl Iterator<Item = isize>) -> (usize, usize) {
+    if wraps {
+        return (0, size);
+    }
+    let (back, forth) = moves.fold((0, 0), |(back, forth), by| (by.min(back), by.max(forth)));
+    let first = forth.unsigned_abs().min(size);
+    (first, size.saturating_sub(back.unsigned_abs()).max(first))
+}

@@ -1,0 +1,24 @@
+//! The bottom layer: cells, positions and the moves between them. It knows nothing of walls.
+
+mod error;
+mod geometry;
+mod iter;
+mod neighbourhood;
+mod neighbours;
+mod pos;
+#[cfg(feature = "serde")]
+mod serialise;
+mod shape;
+mod storage;
+mod text;
+mod transform;
+
+pub use error::GridError;
+pub use iter::GridIter;
+pub use neighbourhood::{Corners, Neighbourhood, Wrap};
+pub use neighbours::Neighbours;
+pub use pos::Pos;
+pub use storage::Grid;
+
+pub(crate) use shape::{Shape, narrow};
+pub(crate) use text::split_line;

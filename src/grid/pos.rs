@@ -1,0 +1,69 @@
+use core::fmt;
+
+/// The position of a cell: row first, then column, both counted from 0 at the top left.
+///
+/// Positions sort in reading order. Every function that takes one also takes a `(row, col)` tuple.
+///
+/// ```
+/// use gridwave::Pos;
+///
+/// let pos = Pos::from((2, 5));
+/// assert_eq!((pos.row, pos.col), (2, 5));
+/// assert_eq!(pos.manhattan((0, 6)), 3);
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias("Point", "Coord"))]
+pub struct Pos {
+    /// Rows below the top one.
+    pub row: usize,
+    /// Columns right of the leftmost one.
+    pub col: usize,
+}
+
+impl Pos {
+    /// The position at `row` and `col`.
+    #[must_use]
+    pub const fn new(row: usize, col: usize) -> Self {
+        Self { row, col }
+    }
+
+    /// The number of four-way steps to `other` when nothing is in the way. Saturates.
+    #[must_use]
+    pub fn manhattan(self, other: impl Into<Pos>) -> usize {
+        let other = other.into();
+        self.row.abs_diff(other.row).saturating_add(self.col.abs_diff(other.col))
+    }
+}
+
+// The only tuple conversion there can ever be: a second would leave `(0, 0)` without a type.
+impl From<(usize, usize)> for Pos {
+    fn from((row, col): (usize, usize)) -> Self {
+        Self { row, col }
+    }
+}
+
+impl From<&Pos> for Pos {
+    fn from(pos: &Pos) -> Self {
+        *pos
+    }
+}
+
+impl From<Pos> for (usize, usize) {
+    fn from(pos: Pos) -> Self {
+        (pos.row, pos.col)
+    }
+}
+
+impl fmt::Display for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.row, self.col)
+    }
+}
+
+// Short, so that a path fits on a line.
+impl fmt::Debug for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,174 @@
+use alloc::vec::Vec;
+use core::{fmt, mem};
+
+use smallvec::SmallVec;
+
+use super::{Haul, Key, KeySet, Tile};
+use crate::engine::{Access, CellPolicy, Region, Search, Wave};
+use crate::grid::{Grid, Pos};
+
+/// The policy of keys and doors: a door waits in its key's queue until the wave finds that key.
+///
+/// It serves one [`flood`](Search::flood), which [`into_haul`](Self::into_haul) then sums up. To other
+/// queries, only the doors of the keys held at the start are open; for a walk that fetches keys, use
+/// [`KeyWalk`](crate::KeyWalk).
+///
+/// ```
+/// use gridwave::{Grid, KeyDoors, KeySet, Search, Tile};
+///
+/// let level: Grid<Tile> = "a@A$B$".parse()?;
+/// let mut doors = KeyDoors::new(&KeySet::new());
+/// let region = Search::new(&level, &mut doors).start((0, 1)).flood()?;
+/// let haul = doors.into_haul(&level, region);
+/// assert_eq!((haul.documents().len(), haul.missing_keys().to_string()), (1, "b".into()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct KeyDoors<F = AsTile> {
+    to_tile: F,
+    at_start: KeySet,
+    held: KeySet,
+    /// By key, the doors that the wave waits at.
+    waiting: Vec<SmallVec<[Pos; 4]>>,
+    opened: Vec<(Pos, Key)>,
+}
+
+/// Reads a cell as a tile. It has no public name: a user gives a closure, or has a grid of tiles.
+pub trait ToTile<T> {
+    /// The cell as a tile.
+    fn to_tile(&self, cell: &T) -> Tile;
+}
+
+/// A tile is itself. A function pointer could say so too, but would not be inlined.
+#[derive(Clone, Copy, Debug)]
+pub struct AsTile;
+
+impl ToTile<Tile> for AsTile {
+    #[inline]
+    fn to_tile(&self, cell: &Tile) -> Tile {
+        *cell
+    }
+}
+
+impl<T, F: Fn(&T) -> Tile> ToTile<T> for F {
+    #[inline]
+    fn to_tile(&self, cell: &T) -> Tile {
+        self(cell)
+    }
+}
+
+impl KeyDoors {
+    /// The policy for a grid of [`Tile`]s, with `keys` in hand.
+    #[must_use]
+    pub fn new(keys: &KeySet) -> Self {
+        Self::assemble(keys, AsTile)
+    }
+}
+
+impl<F> KeyDoors<F> {
+    /// The policy for a grid of your own cells, each of which `to_tile` reads as a tile.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Key, KeyDoors, KeySet, Search, Tile};
+    ///
+    /// let level = Grid::from_rows([[0, 900, -900, 0]])?;
+    /// let doors = KeyDoors::with_tiles(&KeySet::new(), |&cell: &i16| match cell {
+    ///     0 => Tile::Floor,
+    ///     1.. => Tile::Key(Key(cell.unsigned_abs())),
+    ///     _ => Tile::Door(Key(cell.unsigned_abs())),
+    /// });
+    /// assert_eq!(Search::new(&level, doors).start((0, 0)).flood()?.len(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_tiles<T>(keys: &KeySet, to_tile: F) -> Self
+    where
+        F: Fn(&T) -> Tile,
+    {
+        Self::assemble(keys, to_tile)
+    }
+
+    fn assemble(keys: &KeySet, to_tile: F) -> Self {
+        Self { to_tile, at_start: keys.clone(), held: keys.clone(), waiting: Vec::new(), opened: Vec::new() }
+    }
+
+    /// Sums up the flood of `grid` that used this policy and returned `region`.
+    #[must_use]
+    pub fn into_haul<T, S: AsRef<[T]>>(self, grid: &Grid<T, S>, region: Region) -> Haul
+    where
+        F: ToTile<T>,
+    {
+        // Documents are not watched: one sweep finds them faster than a callback for each, and in order.
+        let documents = region.find_all(grid, |cell| matches!(self.to_tile.to_tile(cell), Tile::Document));
+        let mut locked_doors = Vec::with_capacity(self.waiting.iter().map(SmallVec::len).sum());
+        for (doors, key) in self.waiting.iter().zip(0..=u16::MAX) {
+            locked_doors.extend(doors.iter().map(|&door| (door, Key(key))));
+        }
+        Haul { documents, keys: self.held, opened_doors: self.opened, locked_doors, region }
+    }
+}
+
+impl<T, F: ToTile<T>> CellPolicy<T> for KeyDoors<F> {
+    #[inline]
+    fn access(&self, _: Pos, cell: &T) -> Access {
+        match self.to_tile.to_tile(cell) {
+            Tile::Wall => Access::Wall,
+            Tile::Floor | Tile::Start | Tile::Document => Access::Open,
+            Tile::Door(key) if !self.at_start.contains(key) => Access::Gate,
+            Tile::Door(_) | Tile::Key(_) => Access::Watched,
+        }
+    }
+
+    #[inline]
+    fn reached(&mut self, pos: Pos, cell: &T, wave: &mut Wave<'_>) {
+        match self.to_tile.to_tile(cell) {
+            Tile::Door(key) => self.opened.push((pos, key)),
+            Tile::Key(key) if self.held.insert(key) => {
+                for door in self.waiting.get_mut(key.index()).map(mem::take).unwrap_or_default() {
+                    wave.open(door);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn blocked(&mut self, pos: Pos, cell: &T, wave: &mut Wave<'_>) {
+        let Tile::Door(key) = self.to_tile.to_tile(cell) else { return };
+        if self.held.contains(key) {
+            wave.open(pos);
+        } else {
+            if self.waiting.len() <= key.index() {
+                self.waiting.resize_with((key.index() + 1).max(26), SmallVec::new);
+            }
+            self.waiting[key.index()].push(pos);
+        }
+    }
+}
+
+impl<F> fmt::Debug for KeyDoors<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("KeyDoors").field("held", &self.held).finish_non_exhaustive()
+    }
+}
+
+/// Everything that a walker can get who comes from outside with `keys` in hand, and moves four ways.
+///
+/// The walker may leave the grid and come in elsewhere. To start on a cell, or for your own cell type,
+/// use [`KeyDoors`].
+///
+/// ```
+/// use gridwave::{Grid, Pos, Tile, collect_documents};
+///
+/// let level: Grid<Tile> = "#####\n.bB$#\n##C##\n##$##\n#####".parse()?;
+/// assert_eq!(collect_documents(&level, &"".parse()?).documents(), [Pos::new(1, 3)]);
+/// assert_eq!(collect_documents(&level, &"c".parse()?).documents().len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+#[expect(clippy::missing_panics_doc, reason = "it cannot")]
+pub fn collect_documents<S: AsRef<[Tile]>>(grid: &Grid<Tile, S>, keys: &KeySet) -> Haul {
+    let mut doors = KeyDoors::new(keys);
+    let flood = Search::new(grid, &mut doors).start_outside().flood();
+    doors.into_haul(grid, flood.expect("no position comes from the caller, and there is no limit"))
+}

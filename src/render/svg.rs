@@ -1,0 +1,176 @@
+//! One unit of the drawing is one cell.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use core::fmt::{self, Write};
+
+use super::picture::{Badge, Look, Picture};
+use super::text::printable;
+use crate::grid::Pos;
+
+const WHITE: Colour = Colour([0xff, 0xff, 0xff]);
+const INK: Colour = Colour([0x00, 0x00, 0x00]);
+const WALL: Colour = Colour([0x3a, 0x3a, 0x42]);
+const GREY: Colour = Colour([0xb4, 0xb4, 0xb4]);
+const PALE_BLUE: Colour = Colour([0xcc, 0xe8, 0xf8]);
+const BLUE: Colour = Colour([0x00, 0x72, 0xb2]);
+const GREEN: Colour = Colour([0x00, 0x9e, 0x73]);
+const YELLOW: Colour = Colour([0xf0, 0xe4, 0x42]);
+const VERMILION: Colour = Colour([0xd5, 0x5e, 0x00]);
+
+/// Few enough shades that neighbouring cells of a heat map merge into runs.
+const SHADES: u64 = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Colour([u8; 3]);
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+impl Picture {
+    /// A complete SVG document. Runs of equal cells are merged, so that large maps stay small.
+    #[must_use]
+    pub fn to_svg(&self) -> String {
+        stack_svg(core::slice::from_ref(self))
+    }
+}
+
+/// One SVG document with several pictures, one below another.
+///
+/// ```
+/// use gridwave::{Grid, render::{Picture, stack_svg}};
+///
+/// let floors = [".#", "#."].map(|text| Picture::new(&text.parse::<Grid<char>>().unwrap(), |&cell| cell == '.'));
+/// assert!(stack_svg(&floors).contains(r#"viewBox="0 0 2 3""#));
+/// ```
+#[must_use]
+pub fn stack_svg(pictures: &[Picture]) -> String {
+    let mut svg = String::new();
+    // Writing to a string cannot fail.
+    let _ = write_document(&mut svg, pictures);
+    svg
+}
+
+fn write_document(svg: &mut String, pictures: &[Picture]) -> fmt::Result {
+    let pictures = || pictures.iter().filter(|picture| !picture.looks.is_empty());
+    let cols = pictures().map(|picture| picture.looks.cols()).max().unwrap_or(1);
+    let rows = pictures().map(|picture| picture.looks.rows() + 1).sum::<usize>().max(2) - 1;
+    let longest_side = pictures().map(|picture| picture.looks.rows()).fold(cols, usize::max);
+    let scale = (1024 / longest_side).clamp(1, 28);
+    let (width, height) = (cols * scale, rows * scale);
+    write!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
+    writeln!(
+        svg,
+        r#"viewBox="0 0 {cols} {rows}" font-family="monospace" font-size=".7" text-anchor="middle">"#
+    )?;
+    let mut top = 0;
+    for picture in pictures() {
+        writeln!(svg, r#"<g transform="translate(0 {top})">"#)?;
+        write_cells(svg, picture)?;
+        // At least about two pixels wide, however small the cells.
+        let pen = ["2", "1", ".7", ".5", ".4"].get(scale - 1).unwrap_or(&".3");
+        picture.lines.iter().try_for_each(|line| write_line(svg, line, pen))?;
+        picture.looks.iter().try_for_each(|(pos, look)| write_marker(svg, pos, look))?;
+        writeln!(svg, "</g>")?;
+        top += picture.looks.rows() + 1;
+    }
+    writeln!(svg, "</svg>")
+}
+
+/// One outline for each colour, made of the runs of that colour in each row.
+fn write_cells(svg: &mut String, picture: &Picture) -> fmt::Result {
+    let (looks, farthest) = (&picture.looks, picture.farthest().unwrap_or(0));
+    let fills = looks.map(|look| match look.distance {
+        Some(distance) => heat(distance, farthest),
+        None if look.in_region => PALE_BLUE,
+        None if look.is_wall => WALL,
+        None => WHITE,
+    });
+    let mut outlines: BTreeMap<Colour, String> = BTreeMap::new();
+    for (row, fills) in fills.iter_rows().enumerate() {
+        let mut col = 0;
+        for run in fills.chunk_by(PartialEq::eq) {
+            if run[0] != WHITE {
+                write!(outlines.entry(run[0]).or_default(), "M{col} {row}h{0}v1h-{0}z", run.len())?;
+            }
+            col += run.len();
+        }
+    }
+    writeln!(svg, r#"<rect width="{}" height="{}" fill="{WHITE}"/>"#, looks.cols(), looks.rows())?;
+    (outlines.iter()).try_for_each(|(fill, outline)| {
+        writeln!(svg, r#"<path fill="{fill}" shape-rendering="crispEdges" d="{outline}"/>"#)
+    })
+}
+
+/// Darker with distance, so that the order survives in any kind of colour vision.
+fn heat(distance: u32, farthest: u32) -> Colour {
+    let (shade, half) = (u64::from(distance) * SHADES / u64::from(farthest.max(1)), SHADES / 2);
+    let (near, far, along) = if shade < half { (YELLOW, GREEN, shade) } else { (GREEN, BLUE, shade - half) };
+    let mix = |channel: usize| {
+        (u64::from(near.0[channel]) * (half - along) + u64::from(far.0[channel]) * along) / half
+    };
+    Colour([0, 1, 2].map(|channel| u8::try_from(mix(channel)).unwrap_or(u8::MAX)))
+}
+
+fn write_line(svg: &mut String, line: &[Pos], pen: &str) -> fmt::Result {
+    let (first, last) = (line[0], line[line.len() - 1]);
+    let (mut steps, mut jumps) = (String::new(), String::new());
+    write!(steps, "M{} {}", first.col, first.row)?;
+    for pair in line.windows(2) {
+        let (from, to) = (pair[0], pair[1]);
+        let is_jump = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) > 2;
+        write!(steps, "{}{} {}", if is_jump { 'M' } else { 'L' }, to.col, to.row)?;
+        if is_jump {
+            write!(jumps, "M{} {}L{} {}", from.col, from.row, to.col, to.row)?;
+        }
+    }
+    write!(svg, r#"<g transform="translate(.5 .5)" fill="none" stroke="{VERMILION}" stroke-width="{pen}" "#)?;
+    write!(svg, r#"stroke-linecap="round" stroke-linejoin="round"><path d="{steps}"/>"#)?;
+    if !jumps.is_empty() {
+        write!(svg, r#"<path stroke-width=".12" stroke-dasharray="0 .3" d="{jumps}"/>"#)?;
+    }
+    for (Pos { row, col }, fill) in [(last, VERMILION), (first, WHITE)] {
+        write!(svg, r#"<circle cx="{col}" cy="{row}" r="{pen}" stroke-width=".15" fill="{fill}"/>"#)?;
+    }
+    writeln!(svg, "</g>")
+}
+
+fn write_marker(svg: &mut String, Pos { row, col }: Pos, look: &Look) -> fmt::Result {
+    const DISC: &str = "m.06 .5a.44 .44 0 1 0 .88 0a.44 .44 0 1 0-.88 0z";
+    const SQUARE: &str = "m.08 .08h.84v.84h-.84z";
+    const DIAMOND: &str = "m.5 .1l.4 .4-.4 .4-.4-.4z";
+    let mut ink = if look.is_wall { WHITE } else { INK };
+    if let Some(badge) = look.badge {
+        let (shape, fill, stroke) = match badge {
+            Badge::Key => (DISC, WHITE, GREY),
+            Badge::KeyHeld => (DISC, YELLOW, INK),
+            Badge::Door => (SQUARE, GREY, GREY),
+            Badge::DoorOpened => (SQUARE, WHITE, GREEN),
+            Badge::DoorLocked => (SQUARE, VERMILION, VERMILION),
+            Badge::Document => (DIAMOND, WHITE, BLUE),
+            Badge::DocumentTaken => (DIAMOND, BLUE, BLUE),
+            Badge::DocumentMissed => (DIAMOND, WHITE, VERMILION),
+        };
+        writeln!(
+            svg,
+            r#"<path fill="{fill}" stroke="{stroke}" stroke-width=".09" d="M{col} {row}{shape}"/>"#
+        )?;
+        if shape == DIAMOND && look.label == Some('$') {
+            return Ok(());
+        }
+        ink = if fill == VERMILION { WHITE } else { INK };
+    }
+    let Some(label) = look.label else { return Ok(()) };
+    write!(svg, r#"<text x="{col}.5" y="{row}.74" fill="{ink}">"#)?;
+    match printable(label) {
+        '&' => svg.push_str("&amp;"),
+        '<' => svg.push_str("&lt;"),
+        '>' => svg.push_str("&gt;"),
+        plain => svg.push(plain),
+    }
+    writeln!(svg, "</text>")
+}

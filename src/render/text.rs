@@ -1,0 +1,50 @@
+use core::fmt;
+
+use super::picture::{Badge, Look, Picture};
+
+/// A line for each row, with no final newline. With distances, cells are right-aligned in columns.
+impl fmt::Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut on_line = self.looks.map(|_| false);
+        self.lines.iter().flatten().for_each(|pos| on_line[pos] = true);
+        let digits = self.farthest().map(|farthest| farthest.max(1).ilog10() as usize + 1);
+        let (width, gap) = digits.map_or((1, ""), |digits| (digits, " "));
+        for (pos, look) in &self.looks {
+            match (pos.row, pos.col) {
+                (0, 0) => {}
+                (_, 0) => f.write_str("\n")?,
+                _ => f.write_str(gap)?,
+            }
+            match (marker(look).or(on_line[pos].then_some('+')), look.distance) {
+                (None, Some(distance)) => write!(f, "{distance:>width$}")?,
+                (symbol, _) => write!(f, "{:>width$}", symbol.unwrap_or(background(look)))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn marker(look: &Look) -> Option<char> {
+    match look.badge {
+        Some(Badge::DoorOpened) => Some('/'),
+        Some(Badge::DocumentMissed) => Some('!'),
+        _ => look.label.map(printable),
+    }
+}
+
+fn background(look: &Look) -> char {
+    match (look.is_wall, look.in_region) {
+        (_, true) => '~',
+        (true, false) => '#',
+        (false, false) => '.',
+    }
+}
+
+/// A control character would break the rows of text, and XML forbids most of them.
+pub(super) fn printable(label: char) -> char {
+    if label.is_control() || matches!(label, '\u{fffe}' | '\u{ffff}') {
+        char::REPLACEMENT_CHARACTER
+    } else {
+        label
+    }
+}
