@@ -1,0 +1,156 @@
+//! The example programs, run as a user runs them.
+//!
+//! The ignored tests read public judge data from the folder that `GRIDWAVE_DATA` names.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
+
+use gridwave::format::read_scenarios;
+
+/// Built here, because `cargo test --test examples` alone would not build them.
+static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+    let profile = if cfg!(debug_assertions) { "--profile=test" } else { "--release" };
+    let build =
+        Command::new(env!("CARGO")).args(["build", "--examples", "--message-format=json", profile]).output();
+    let build = build.unwrap();
+    assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stderr));
+    let messages = serde_json::Deserializer::from_slice(&build.stdout).into_iter::<serde_json::Value>();
+    let program = |it: serde_json::Value| {
+        Some((it["target"]["name"].as_str()?.into(), it["executable"].as_str()?.into()))
+    };
+    messages.map(Result::unwrap).filter_map(program).collect()
+});
+
+fn run(example: &str, arguments: &[&dyn AsRef<OsStr>], input: &[u8]) -> Output {
+    let mut command = Command::new(&PROGRAMS[example]);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+fn answers(example: &str, arguments: &[&dyn AsRef<OsStr>], input: &[u8]) -> String {
+    let output = run(example, arguments, input);
+    assert!(output.status.success(), "{example}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+const SAMPLES: [(&str, &str); 9] = [
+    ("maze", "53\n"),
+    ("keys", "8\n"),
+    ("coast", "28\n"),
+    ("fire", "5\nIMPOSSIBLE\n"),
+    ("grasshopper", "6\nimpossible\n0\n"),
+    ("jailbreak", "3\n"),
+    ("ocean_currents", "0\n1\n"),
+    ("key_task", "Escape possible in 23 steps.\nThe poor student is trapped!\n"),
+    ("key_walk", "59\n"),
+];
+
+#[test]
+fn each_example_solves_its_sample_from_a_file_or_standard_input() {
+    for (example, expected) in SAMPLES {
+        let file = format!("examples/maps/{example}.txt");
+        assert_eq!(answers(example, &[&file], b""), expected, "{example}");
+        assert_eq!(answers(example, &[], &fs::read(file).unwrap()), expected, "{example}");
+    }
+    assert_eq!(answers("custom_policy", &[], b""), "gems: 5, cells: 33, doors still shut: 0\n");
+    let cove = answers("movingai", &[&"examples/maps/cove.map", &"examples/maps/cove.map.scen"], b"");
+    assert_eq!(cove, "5.0000\n9.8284\n");
+}
+
+#[test]
+fn no_way_through_is_minus_one() {
+    assert_eq!(answers("maze", &[], b"2 2\n10\n01\n"), "-1\n");
+    assert_eq!(answers("maze", &[], b"1 1\n1\n"), "1\n");
+    assert_eq!(answers("key_walk", &[], b"@Aa\n"), "-1\n");
+}
+
+#[test]
+fn each_example_draws() {
+    assert_eq!(answers("maze", &[&"--show"], b"2 2\n10\n11\n"), "+#\n++\n3\n");
+    for (example, expected) in SAMPLES {
+        let svg = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{example}.svg"));
+        assert_eq!(
+            answers(example, &[&"--svg", &svg, &format!("examples/maps/{example}.txt")], b""),
+            expected
+        );
+        assert!(fs::read_to_string(&svg).unwrap().ends_with("</g>\n</svg>\n"));
+        fs::remove_file(svg).unwrap();
+    }
+}
+
+#[test]
+fn bad_input_exits_1_with_the_cause_and_no_answers() {
+    let refusal = |example, arguments: &[&dyn AsRef<OsStr>], input: &str| {
+        let output = run(example, arguments, input.as_bytes());
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0), "{example}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    for (example, input, message) in [
+        ("maze", "2 2\n11\n1\n", "line 3, column 2: short row"),
+        ("keys", "2\n1 1\n$\n0\n", "line 5: missing case"),
+        ("coast", "1 1\n1\n1\n", "line 3: extra row"),
+        ("fire", "2\n1 1\n@\n1 1\n.\n", "line 5: the map that ends here has 0 '@'"),
+        ("grasshopper", "3 3 0 1 1 1\n", "line 1: row 0, column 1 is not on the 3x3 grid"),
+        ("grasshopper", "99999 99999 1 1 1 1\n", "line 1: a 99999x99999 grid is too large"),
+        ("jailbreak", "1\n1 2\n$.\n", "has 1 '$', not 2"),
+        ("ocean_currents", "1 1\n8\n0\n", "line 2, column 1: unknown symbol '8'"),
+        ("key_task", "1 2\n*X\n", "`0 0` to end, found the end of the file"),
+        ("key_walk", ".a\n", "no start '@'"),
+    ] {
+        let error = refusal(example, &[], input);
+        assert!(error.contains(message), "{example}: {error}");
+    }
+    assert!(refusal("maze", &[&"no-such-file"], "").contains("no-such-file: "));
+    assert!(refusal("maze", &[&"--svg"], "").contains("needs a file name"));
+    assert!(refusal("maze", &[&"--shew"], "").contains("usage: maze"));
+}
+
+fn data_files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let data = PathBuf::from(std::env::var_os("GRIDWAVE_DATA").expect("GRIDWAVE_DATA names the data folder"));
+    let paths = fs::read_dir(data.join(folder)).unwrap().map(|file| file.unwrap().path());
+    let files: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    assert!(!files.is_empty(), "no .{extension} file in {folder}");
+    files
+}
+
+#[test]
+#[ignore = "needs GRIDWAVE_DATA"]
+fn every_judge_answer_is_matched() {
+    for (example, _) in SAMPLES {
+        for input in data_files(&example.replace('_', "-"), "in") {
+            let expected = fs::read_to_string(input.with_extension("out")).unwrap();
+            let found = answers(example, &[&input], b"");
+            assert!(found.lines().eq(expected.trim_end().lines().map(str::trim_end)), "{}", input.display());
+        }
+    }
+}
+
+/// Every tenth scenario, or all of them if `GRIDWAVE_ALL_SCENARIOS` is set: that takes minutes.
+#[test]
+#[ignore = "needs GRIDWAVE_DATA"]
+fn moving_ai_lengths_are_matched() {
+    let stride = if std::env::var_os("GRIDWAVE_ALL_SCENARIOS").is_some() { 1 } else { 10 };
+    for map in data_files("movingai", "map") {
+        let text = fs::read_to_string(map.with_extension("map.scen")).unwrap();
+        assert!(read_scenarios(&text).unwrap().len() > 100);
+        let sample: String = text.split_inclusive('\n').step_by(stride).collect();
+        let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sample.scen");
+        fs::write(&file, &sample).unwrap();
+        let (scenarios, lengths) =
+            (read_scenarios(sample).unwrap(), answers("movingai", &[&map, &file], b""));
+        assert_eq!(lengths.lines().count(), scenarios.len());
+        for (length, scenario) in lengths.lines().zip(scenarios) {
+            assert!(
+                (length.parse::<f64>().unwrap() - scenario.length).abs() < 0.01,
+                "{length} for {scenario:?}"
+            );
+        }
+    }
+}
