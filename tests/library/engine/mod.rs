@@ -1,0 +1,5 @@
+mod floods;
+mod misbehaving;
+mod queries;
+mod router;
+mod traps;

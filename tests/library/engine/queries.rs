@@ -1,0 +1,257 @@
+//! Every `Search` query against the oracle. One `Scratch` serves each whole test, across grids and kernels.
+
+use std::collections::BTreeSet;
+
+use gridwave::{Access, CellPolicy, Corners, Grid, Neighbourhood, Path, Pos, Scratch, Search, SearchError};
+
+use crate::maps::{self, Rng};
+use crate::oracle;
+
+/// Uses all four kinds of access, by position, which only a flood may tell apart.
+struct Varied;
+
+impl CellPolicy<bool> for Varied {
+    fn access(&self, pos: Pos, &open: &bool) -> Access {
+        [[Access::Wall, Access::Gate], [Access::Open, Access::Watched]][usize::from(open)]
+            [(pos.row ^ pos.col) & 1]
+    }
+}
+
+struct Case {
+    open: Grid<bool>,
+    moves: Neighbourhood,
+    given: Vec<Pos>,
+    outside: bool,
+    limit: Option<u32>,
+    starts: Vec<Pos>,
+    /// With no limit.
+    field: Grid<Option<u32>>,
+}
+
+impl Case {
+    fn new(
+        open: Grid<bool>,
+        moves: Neighbourhood,
+        given: Vec<Pos>,
+        outside: bool,
+        limit: Option<u32>,
+    ) -> Self {
+        let starts = [given.clone(), if outside { oracle::rim(&open, &moves) } else { Vec::new() }].concat();
+        Self { field: oracle::distances(&open, &moves, &starts), open, moves, given, outside, limit, starts }
+    }
+
+    fn random(rng: &mut Rng) -> Self {
+        let ((rows, cols), walls) = (oracle::any_size(rng), rng.pick(&[0, 10, 30, 40, 55]));
+        let open = maps::noise(rng, rows, cols, walls);
+        let given = (0..rng.pick(&[1, 1, 1, 1, 0, 2, 11])).map(|_| rng.pos(&open)).collect();
+        let limit = rng.chance(25).then(|| rng.pick(&[0, 1, 2, 5, 12, 30, u32::MAX]));
+        Self::new(open, oracle::any_moves(rng), given, rng.chance(10), limit)
+    }
+
+    fn search<'a>(&'a self, scratch: &'a mut Scratch) -> Search<'a, bool, Varied> {
+        let search =
+            Search::new(&self.open, Varied).neighbourhood(&self.moves).starts(&self.given).scratch(scratch);
+        self.limit
+            .into_iter()
+            .fold(if self.outside { search.start_outside() } else { search }, Search::step_limit)
+    }
+
+    fn distance(&self, pos: Pos) -> Option<u32> {
+        self.field[pos].filter(|&distance| distance <= self.limit.unwrap_or(u32::MAX))
+    }
+
+    fn reached(&self) -> Vec<(Pos, u32)> {
+        self.open.positions().filter_map(|pos| Some((pos, self.distance(pos)?))).collect()
+    }
+
+    fn is_cut_off(&self) -> bool {
+        self.open.positions().any(|pos| self.distance(pos) != self.field[pos])
+    }
+
+    fn check_shortest(&self, path: &Path) {
+        oracle::assert_walkable(&self.open, &self.moves, path.cells());
+        assert!(self.starts.contains(&path.start()));
+        assert_eq!(Some(path.steps()), self.distance(path.end()).map(|steps| steps as usize));
+    }
+
+    fn check_answer(&self, goals: &[Pos], answer: Result<Option<Path>, SearchError>) {
+        let nearest = goals.iter().filter_map(|&goal| self.distance(goal)).min();
+        match answer {
+            Ok(Some(path)) => {
+                self.check_shortest(&path);
+                assert!(goals.contains(&path.end()) && self.distance(path.end()) == nearest);
+            }
+            Ok(None) => assert!(goals.iter().all(|goal| self.field[goal].is_none())),
+            Err(error) => {
+                assert_eq!(error, SearchError::LimitReached { limit: self.limit.unwrap().into() });
+                assert!(nearest.is_none() && self.is_cut_off());
+            }
+        }
+    }
+
+    fn check_paths(&self, scratch: &mut Scratch, goals: &[Pos]) {
+        for &goal in goals {
+            self.check_answer(&[goal], self.search(scratch).path_to(goal));
+        }
+        self.check_answer(goals, self.search(scratch).path_to_nearest(goals));
+        self.check_answer(goals, self.search(scratch).path_until(|pos, _| goals.contains(&pos)));
+    }
+
+    fn check_towards(&self, scratch: &mut Scratch, goal: Pos) {
+        let plain = [Neighbourhood::EIGHT, Neighbourhood::HEX]
+            .into_iter()
+            .find(|it| it.offsets() == self.moves.offsets());
+        let plain = plain.unwrap_or(Neighbourhood::FOUR).wrapping(self.moves.wrap());
+        let gaps = oracle::distances(&self.open.map(|_| true), &plain, &[goal]);
+        let best = self.reached().into_iter().map(|(pos, distance)| (gaps[pos], distance)).min();
+        let path = self.search(scratch).path_towards(goal).unwrap();
+        path.iter().for_each(|path| self.check_shortest(path));
+        assert_eq!(path.map(|path| (gaps[path.end()], self.field[path.end()].unwrap())), best);
+    }
+
+    fn check_fields(&self, scratch: &mut Scratch, probes: &[Pos]) {
+        let (distances, reached) = (self.search(scratch).distances().unwrap(), self.reached());
+        assert_eq!(distances.iter().collect::<Vec<_>>(), reached);
+        assert_eq!(distances.is_complete(), !self.is_cut_off());
+        assert_eq!(distances.farthest(), reached.iter().copied().rev().max_by_key(|it| it.1));
+        for &pos in probes {
+            assert_eq!(
+                distances.path_to(pos).inspect(|path| self.check_shortest(path)).map(|it| it.end()),
+                self.distance(pos).map(|_| pos)
+            );
+            let home = Self::new(self.open.clone(), self.moves.clone(), vec![pos], false, self.limit);
+            let path = distances.path_from(pos);
+            assert_eq!(distances.next_step(pos), path.as_ref().and_then(|path| path.cells().get(1).copied()));
+            match path {
+                Some(path) => home.check_answer(&self.starts, Ok(Some(path))),
+                None => assert!(self.starts.iter().all(|&start| home.distance(start).is_none())),
+            }
+        }
+
+        let mut lazy = self.search(scratch).breadth_first().unwrap();
+        let mut cells: Vec<_> = lazy.by_ref().take(3).collect();
+        cells.extend(&mut lazy);
+        assert_eq!((lazy.next(), lazy.limit_reached()), (None, self.is_cut_off()));
+        assert!(cells.is_sorted_by_key(|it| it.1));
+        cells.sort_unstable();
+        assert_eq!(cells, reached);
+    }
+
+    fn check_all_paths(&self, scratch: &mut Scratch, goal: Pos) {
+        let answer = self.search(scratch).all_paths_to(goal);
+        let Some(steps) = self.distance(goal) else {
+            assert_eq!(answer.map_err(drop), if self.is_cut_off() { Err(()) } else { Ok(None) });
+            return;
+        };
+        let (mut ways, mut farthest_first) = (self.open.map(|_| 0_u128), self.reached());
+        farthest_first.sort_by_key(|it| std::cmp::Reverse(it.1));
+        for (pos, distance) in farthest_first {
+            let onward = oracle::successors(&self.open, &self.moves, pos).into_iter();
+            let onward = onward.filter(|&next| self.field[next] == Some(distance + 1));
+            ways[pos] = onward.fold(u128::from(pos == goal), |sum, next| sum.saturating_add(ways[next]));
+        }
+        let total = BTreeSet::from_iter(&self.starts)
+            .into_iter()
+            .fold(0_u128, |sum, start| sum.saturating_add(ways[start]));
+        let paths = answer.unwrap().unwrap();
+        assert_eq!((paths.steps(), paths.count()), (steps as usize, u64::try_from(total).ok()));
+        assert!(paths.region().iter().eq(ways.find_all(|&ways| ways > 0)));
+    }
+
+    fn check_areas(&self, scratch: &mut Scratch) {
+        let (flood, parts) = (self.search(scratch).flood(), self.search(scratch).components());
+        if self.limit.is_some() {
+            return assert_eq!(
+                [flood.err(), parts.err()],
+                [(); 2].map(|()| Some(SearchError::LimitNotSupported))
+            );
+        }
+        let region = flood.unwrap();
+        assert!(region.iter().eq(self.field.find_all(Option::is_some)));
+        assert!(self.field.iter().all(|(pos, distance)| region.contains(pos) == distance.is_some()));
+
+        let offsets = self.moves.offsets();
+        let has_opposite = |it: &(isize, isize)| {
+            it.0.checked_neg().zip(it.1.checked_neg()).is_some_and(|it| offsets.contains(&it))
+        };
+        if !offsets.iter().all(has_opposite) {
+            return assert_eq!(parts, Err(SearchError::OneWayMoves));
+        }
+        let (parts, mut labels, mut sizes) = (parts.unwrap(), self.open.map(|_| None), Vec::new());
+        for first in self.open.find_all(|&open| open) {
+            if labels[first].is_none() {
+                let members: Vec<Pos> =
+                    oracle::distances(&self.open, &self.moves, &[first]).find_all(Option::is_some).collect();
+                members.iter().for_each(|pos| labels[pos] = Some(sizes.len()));
+                sizes.push(members.len());
+            }
+        }
+        assert_eq!((parts.sizes(), parts.count()), (&sizes[..], sizes.len()));
+        assert!(labels.iter().all(|(pos, &label)| parts.get(pos) == label));
+        assert!(parts.iter().eq(labels.iter().filter_map(|(pos, &label)| Some((pos, label?)))));
+    }
+
+    fn check_everything(&self, scratch: &mut Scratch, goals: &[Pos]) {
+        self.check_paths(scratch, goals);
+        self.check_towards(scratch, goals[0]);
+        self.check_fields(scratch, &goals[..1]);
+        self.check_all_paths(scratch, goals[0]);
+        self.check_areas(scratch);
+    }
+}
+
+#[test]
+fn every_query_matches_the_oracle_in_every_neighbourhood() {
+    let scratch = &mut Scratch::new();
+    for seed in 0..2500 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let case = Case::random(rng);
+        case.check_everything(scratch, &[(); 4].map(|()| rng.pos(&case.open)));
+    }
+}
+
+/// Large enough for the wave from the goal to start, and for the queue to drop old rings.
+#[test]
+fn long_winding_paths_are_shortest() {
+    let scratch = &mut Scratch::new();
+    for seed in 0..40 {
+        let rng = &mut Rng(seed);
+        let open = match seed % 5 {
+            0 => maps::maze(rng, 121, 150),
+            1 => maps::caves(rng, 140),
+            2 => maps::rooms(rng, 170, 6),
+            3 => maps::spiral(41),
+            _ => maps::noise(rng, 190, 170, 39),
+        };
+        let land = maps::mainland(&open);
+        let goals: Vec<Pos> =
+            (0..40).map(|_| if rng.chance(80) { rng.pick(&land) } else { rng.pos(&open) }).collect();
+        let corners = rng.pick(&[Corners::Always, Corners::OneSideFree, Corners::BothSidesFree]);
+        for moves in [Neighbourhood::FOUR, Neighbourhood::eight(corners)] {
+            let limit = rng.chance(20).then_some(150);
+            let case = Case::new(open.clone(), moves, vec![rng.pick(&land)], false, limit);
+            case.check_paths(scratch, &goals);
+            case.check_fields(scratch, &goals[..1]);
+        }
+    }
+}
+
+/// Searches from each cell of the patch in turn, as the patterns go by.
+#[test]
+fn every_wall_pattern_across_a_block_corner() {
+    let scratch = &mut Scratch::new();
+    let patch: Vec<Pos> = (0..16).map(|cell| Pos::new(6 + cell / 4, 6 + cell % 4)).collect();
+    for pattern in 0..=u16::MAX {
+        let mut open = Grid::filled(10, 10, false).unwrap();
+        (0..16).for_each(|cell| open[patch[cell]] = pattern >> cell & 1 == 1);
+        let mut goals = patch.clone();
+        let rng = &mut Rng(pattern.into());
+        goals.rotate_left(rng.below(16));
+        let start =
+            patch.iter().cycle().skip(rng.below(16)).take(16).find(|&pos| open[pos]).unwrap_or(&patch[0]);
+        let case = Case::new(open, Neighbourhood::FOUR, vec![*start], false, None);
+        case.check_everything(scratch, &goals[..3]);
+        case.check_paths(scratch, &goals[3..]);
+    }
+}

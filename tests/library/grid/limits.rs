@@ -1,0 +1,81 @@
+//! Extreme sizes. `.ci/run` also runs these in a release build with 1 GiB of memory.
+
+use gridwave::render::Picture;
+use gridwave::{
+    EntryCost, Grid, GridError, KeySet, KeyWalk, Neighbourhood, Pos, Router, Search, SearchError, Tile, Wrap,
+    collect_documents,
+};
+
+const HUGE: usize = usize::MAX;
+
+#[test]
+fn sizes_past_the_index_are_refused() {
+    for (rows, cols) in
+        [(HUGE, HUGE), (HUGE, 0), (0, HUGE - 1), (HUGE / 2 + 1, 2), (65_534, 65_534), (0, 1 << 31)]
+    {
+        let too_large = Some(GridError::TooLarge { rows, cols });
+        assert_eq!(Grid::filled(rows, cols, 0_u8).err(), too_large);
+        assert_eq!(Grid::from_fn(rows, cols, |_| 0_u8).err(), too_large);
+        assert_eq!(Grid::<u8>::from_vec(rows, cols, Vec::new()).err(), too_large);
+    }
+    assert!(Grid::from_slice(65_533, 65_535, &[(); 65_533 * 65_535]).is_ok());
+}
+
+#[test]
+fn memory_that_cannot_be_had_is_an_error() {
+    let refused = Grid::<[u8; 1 << 16]>::from_fn(60_000, 60_000, |_| unreachable!());
+    assert_eq!(refused.err(), Some(GridError::OutOfMemory { rows: 60_000, cols: 60_000 }));
+}
+
+#[test]
+fn padding_and_cropping_check_their_numbers() {
+    let grid = Grid::filled(2, 2, 0_u8).unwrap();
+    for size in [HUGE, HUGE / 2, HUGE / 2 + 1, 40_000] {
+        assert!(matches!(grid.try_padded(size, 0), Err(GridError::TooLarge { .. })));
+        assert!(grid.cropped((size, 0), 1, 1).is_err() && grid.cropped((1, 1), 1, size).is_err());
+    }
+}
+
+#[test]
+#[should_panic(expected = "cannot pad by")]
+fn padded_panics_where_try_padded_fails() {
+    assert!(Grid::filled(1, 1, 0).unwrap().padded(HUGE / 2 + 1, 0).is_empty());
+}
+
+#[test]
+fn extreme_offsets_leave_the_grid_or_wrap_exactly() {
+    let grid = Grid::filled(3, 3, ()).unwrap();
+    for far in [isize::MIN, isize::MIN + 1, isize::MAX] {
+        assert_eq!((grid.offset((2, 2), (far, 0)), grid.offset((2, 2), (0, far))), (None, None));
+    }
+    assert_eq!(grid.offset((HUGE, 0), (1, 0)), None);
+    assert_eq!(grid.offset_wrapping((0, 0), (isize::MIN, isize::MAX), Wrap::Both), Some(Pos::new(1, 1)));
+    assert_eq!(Pos::new(HUGE, HUGE).manhattan((0, 0)), HUGE);
+}
+
+#[test]
+fn every_query_is_quick_on_a_grid_with_no_cells() {
+    for (rows, cols) in [(0, 0), (0, 2_000_000_000), (2_000_000_000, 0)] {
+        let grid = Grid::filled(rows, cols, Tile::Floor).unwrap();
+        assert!(
+            grid.transposed().is_empty() && grid.rotated_half().is_empty() && grid.to_string().is_empty()
+        );
+        for moves in [Neighbourhood::FOUR, Neighbourhood::KNIGHT.wrapping(Wrap::Both)] {
+            let search = || Search::over(&grid, |_, _| true).neighbourhood(&moves).start_outside();
+            assert_eq!(search().flood().unwrap().iter().count(), 0);
+            assert_eq!(search().distances().unwrap().farthest(), None);
+            assert_eq!(search().components().unwrap().count(), 0);
+            assert_eq!(search().breadth_first().unwrap().count(), 0);
+            assert_eq!(search().path_until(|_, _| true), Ok(None));
+            assert_eq!(
+                search().path_to((0, 0)),
+                Err(SearchError::OutsideGrid { pos: Pos::new(0, 0), rows, cols })
+            );
+        }
+        let router = Router::new(&grid, EntryCost::new(&grid, |_, _| Some(1)));
+        assert_eq!(router.start_outside().costs().unwrap().iter().count(), 0);
+        assert!(collect_documents(&grid, &KeySet::new()).region().is_empty());
+        assert_eq!(KeyWalk::new(&grid).start_outside().collect_documents().unwrap().steps(), 0);
+        assert!(Picture::of_tiles(&grid).to_svg().ends_with("</svg>\n"));
+    }
+}

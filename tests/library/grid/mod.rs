@@ -1,0 +1,5 @@
+mod cells;
+mod limits;
+mod neighbours;
+#[cfg(feature = "serde")]
+mod stored;

@@ -1,0 +1,48 @@
+use std::collections::BTreeSet;
+
+use gridwave::{Grid, Neighbourhood, Pos, Wrap};
+
+use crate::maps::Rng;
+use crate::{oracle, positions};
+
+#[test]
+fn neighbours_and_the_rim_match_the_oracle() {
+    for seed in 0..400 {
+        let rng = &mut Rng(seed);
+        let ((rows, cols), moves) = (oracle::any_size(rng), oracle::any_moves(rng));
+        let grid = Grid::filled(rows, cols, true).unwrap();
+        for pos in grid.positions() {
+            let (found, expected) = (grid.neighbours(pos, &moves), oracle::successors(&grid, &moves, pos));
+            assert_eq!(found.clone().count(), expected.len(), "seed {seed}");
+            assert_eq!(found.collect::<BTreeSet<_>>(), expected, "seed {seed}");
+        }
+        assert_eq!(grid.rim(&moves).collect::<Vec<_>>(), oracle::rim(&grid, &moves), "seed {seed}");
+    }
+}
+
+#[test]
+fn diagonals_cross_a_joined_edge() {
+    let moves = Neighbourhood::EIGHT.wrapping(Wrap::LeftRight);
+    let found: Vec<Pos> = Grid::filled(6, 7, ()).unwrap().neighbours((3, 6), &moves).collect();
+    assert_eq!(found, positions([(2, 5), (2, 6), (2, 0), (3, 5), (3, 0), (4, 5), (4, 6), (4, 0)]));
+}
+
+#[test]
+fn a_ready_made_neighbourhood_can_be_borrowed_for_good() {
+    let grid = Grid::filled(2, 2, ()).unwrap();
+    let iterators = [
+        grid.neighbours((0, 0), &Neighbourhood::FOUR),
+        grid.neighbours((0, 0), &Neighbourhood::EIGHT),
+        grid.neighbours((0, 0), &Neighbourhood::KNIGHT),
+        grid.neighbours((0, 1), &Neighbourhood::HEX),
+    ];
+    assert_eq!(iterators.map(Iterator::count), [2, 3, 0, 3]);
+}
+
+#[test]
+fn a_position_outside_has_no_neighbours() {
+    let grid = Grid::filled(2, 2, ()).unwrap();
+    assert_eq!(grid.neighbours((2, 0), &Neighbourhood::FOUR).count(), 0);
+    assert_eq!(grid.offset((2, 0), (-1, 0)), None);
+    assert_eq!(grid.offset((1, 0), (-1, 1)), Some(Pos::new(0, 1)));
+}

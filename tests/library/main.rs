@@ -1,0 +1,24 @@
+//! Tests of the public API, in a folder for each layer. `programs` uses the library as an application would.
+
+mod engine;
+mod format;
+mod grid;
+#[path = "../support/maps.rs"]
+mod maps;
+#[path = "../support/oracle.rs"]
+mod oracle;
+mod policy;
+mod programs;
+mod render;
+
+fn chars(text: &str) -> gridwave::Grid<char> {
+    text.parse().unwrap()
+}
+
+fn tiles(text: &str) -> gridwave::Grid<gridwave::Tile> {
+    text.parse().unwrap()
+}
+
+fn positions<const N: usize>(pairs: [(usize, usize); N]) -> [gridwave::Pos; N] {
+    pairs.map(Into::into)
+}

@@ -1,0 +1,117 @@
+use gridwave::{EntryCost, Grid, MovePolicy, Neighbourhood, Pos, Router, SearchError, StepCost};
+
+use crate::maps::Rng;
+use crate::oracle;
+
+/// Relaxes every move until nothing changes.
+fn naive(
+    open: &Grid<bool>,
+    moves: &Neighbourhood,
+    starts: &[(Pos, u64)],
+    cost: impl Fn(Pos, (isize, isize)) -> u64,
+) -> Grid<Option<u64>> {
+    let (mut least, mut news) = (open.map(|_| None), std::collections::VecDeque::from(starts.to_vec()));
+    while let Some((pos, paid)) = news.pop_front() {
+        if least[pos].is_none_or(|known| paid < known) {
+            least[pos] = Some(paid);
+            let steps = oracle::touches(open, moves, pos).into_iter().filter(|step| open[step.1]);
+            news.extend(steps.map(|(offset, to)| (to, paid + cost(to, offset))));
+        }
+    }
+    least
+}
+
+fn check(
+    grid: &Grid<Option<u64>>,
+    policy: &impl MovePolicy<Option<u64>, State = ()>,
+    start: Option<Pos>,
+    truth: &Grid<Option<u64>>,
+    rng: &mut Rng,
+) {
+    let router = || {
+        start.map_or(Router::new(grid, policy).start_outside(), |pos| Router::new(grid, policy).start(pos))
+    };
+    let costs = router().costs().unwrap();
+    assert!(truth.iter().all(|(pos, &cost)| costs.get(pos) == cost));
+    let goals = [(); 20].map(|()| rng.pos(grid));
+    for goals in [&goals[..1], &goals[1..4], &goals] {
+        let route =
+            if let [goal] = goals { router().route_to(goal) } else { router().route_to_nearest(goals) };
+        assert_eq!(
+            route.unwrap().map(|route| route.cost()),
+            goals.iter().filter_map(|goal| truth[goal]).min()
+        );
+    }
+    if let Some(start) = start {
+        assert!(
+            truth.iter().all(|(pos, cost)| cost.is_none_or(|cost| policy.estimate(start, &(), pos) <= cost))
+        );
+    }
+}
+
+#[test]
+fn both_policies_match_the_oracle_and_never_overestimate() {
+    for seed in 0..700 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let ((rows, cols), moves) = (oracle::any_size(rng), oracle::any_moves(rng));
+        let (prices, walls) = (rng.pick(&[[0, 1, 5], [3, 3, 3], [2, 7, 900]]), rng.pick(&[0, 25]));
+        let grid = Grid::from_fn(rows, cols, |_| (!rng.chance(walls)).then(|| rng.pick(&prices))).unwrap();
+        let (straight, diagonal) = rng.pick(&[(1, 1), (10, 14), (2, 9), (5, 1), (0, 3)]);
+        let (open, start) = (grid.map(Option::is_some), rng.chance(80).then(|| rng.pos(&grid)));
+        if start.is_some_and(|pos| !open[pos]) {
+            continue;
+        }
+        let weighted = |to: Pos, (down, right)| {
+            grid[to].unwrap() * if down != 0 && right != 0 { diagonal } else { straight }
+        };
+        let ways_in = |toll: u64| match start {
+            Some(pos) => vec![(pos, 0)],
+            None => oracle::rim(&grid, &moves)
+                .into_iter()
+                .filter_map(|pos| Some((pos, grid[pos]? * toll)))
+                .collect(),
+        };
+        let by_cell =
+            EntryCost::new(&grid, |_, &cost| cost).neighbourhood(&moves).weights(straight, diagonal);
+        check(&grid, &by_cell, start, &naive(&open, &moves, &ways_in(1), weighted), rng);
+
+        let uphill = |offset: (isize, isize)| 1 + u64::from(offset.0 < 0);
+        let by_step = StepCost::new(&grid, |step| Some((*step.to_cell)? * uphill(step.offset)));
+        let truth = naive(&open, &moves, &ways_in(0), |to, offset| weighted(to, offset) * uphill(offset));
+        check(&grid, &by_step.weights(straight, diagonal).neighbourhood(&moves), start, &truth, rng);
+    }
+}
+
+#[test]
+fn the_estimate_is_exact_on_even_ground() {
+    let grid = Grid::filled(9, 9, 3).unwrap();
+    let (from, goal) = (Pos::new(1, 8), Pos::new(3, 1));
+    let even = || EntryCost::new(&grid, |_, &cost| Some(cost)).weights(10, 14);
+    assert_eq!(even().estimate(from, &(), goal), 270);
+    assert_eq!(even().min_cost(2).estimate(from, &(), goal), 180);
+    assert_eq!(even().neighbourhood(Neighbourhood::EIGHT).estimate(from, &(), goal), 3 * (5 * 10 + 2 * 14));
+    assert_eq!(
+        even().neighbourhood(Neighbourhood::FOUR.wrapping(gridwave::Wrap::Both)).estimate(from, &(), goal),
+        120
+    );
+    assert_eq!(StepCost::new(&grid, |step| Some(*step.from_cell)).estimate(from, &(), goal), 27);
+}
+
+#[test]
+fn the_start_cell_is_not_paid_for() {
+    let grid = Grid::from_rows([[1, 3, 1, 1], [1, 1, 1, 1]]).unwrap();
+    let route =
+        Router::new(&grid, EntryCost::new(&grid, |_, &cost| Some(cost))).start((0, 0)).route_to((0, 3));
+    assert_eq!(route.unwrap().unwrap().cost(), 5);
+}
+
+#[test]
+fn a_weighted_cost_that_overflows_is_an_error() {
+    let grid = Grid::from_rows([[1, u64::MAX]]).unwrap();
+    let cost = |weight| {
+        let policy = EntryCost::new(&grid, |_, &cost| Some(cost)).weights(weight, weight);
+        Router::new(&grid, policy).start((0, 0)).route_to((0, 1)).map(|route| route.unwrap().cost())
+    };
+    assert_eq!([cost(1), cost(2)], [Ok(u64::MAX), Err(SearchError::CostOverflow { pos: Pos::new(0, 1) })]);
+}
