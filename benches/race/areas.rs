@@ -1,0 +1,43 @@
+//! Whole-map queries against the hand loop.
+
+use gridwave::Search;
+
+use crate::courses::Course;
+use crate::hand::Hand;
+use crate::timing::{Table, race};
+
+pub(crate) fn distances(courses: &[Course]) {
+    let mut table = Table::new("distances against the hand loop", &["branching", "branch-free"]);
+    for course in courses {
+        let ours =
+            |start| Search::over(&course.grid, |_, &cell| cell == b'.').start(start).distances().unwrap();
+        let (mut branching, mut branch_free) = (Hand::new(&course.grid), Hand::new(&course.grid));
+        let read = |hand: &Hand, pos| Some(hand.field[hand.index(pos)]).filter(|&steps| steps != u32::MAX);
+        let times = race([
+            &mut || course.run(|start, goal| ours(start).get(goal)),
+            &mut || course.run(|start, goal| (branching.distances::<true>(start), read(&branching, goal)).1),
+            &mut || {
+                course.run(|start, goal| (branch_free.distances::<false>(start), read(&branch_free, goal)).1)
+            },
+        ]);
+        let last = ours(course.trips[course.trips.len() - 1].0);
+        assert!(course.grid.positions().all(|pos| last.get(pos) == read(&branching, pos)));
+        table.row(&course.name, course.trips.len(), &times);
+    }
+    table.summarise();
+}
+
+pub(crate) fn components(courses: &[Course]) {
+    let mut table = Table::new("components against labelling with a queue", &["branching", "branch-free"]);
+    for course in courses {
+        let ours = || Search::over(&course.grid, |_, &cell| cell == b'.').components().unwrap();
+        let (mut branching, mut branch_free) = (Hand::new(&course.grid), Hand::new(&course.grid));
+        let times =
+            race([&mut || ours().sizes().to_vec(), &mut || branching.components::<true>(), &mut || {
+                branch_free.components::<false>()
+            }]);
+        assert!(ours().iter().all(|(pos, label)| branching.field[branching.index(pos)] as usize == label));
+        table.row(&course.name, 1, &times);
+    }
+    table.summarise();
+}

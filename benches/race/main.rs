@@ -1,0 +1,52 @@
+//! `cargo bench`: races gridwave against other crates and hand-written loops, and prints ratios.
+//!
+//! Every answer is checked. `GRIDWAVE_DATA` names a folder with `movingai/` and `keys/K.in`; without it the
+//! maps are generated. Arguments choose races by name, as in `cargo bench -- paths keys`.
+
+mod areas;
+mod courses;
+mod hand;
+mod keys;
+#[path = "../../tests/support/maps.rs"]
+mod maps;
+mod paths;
+mod routes;
+mod scale;
+mod timing;
+mod walks;
+
+use courses::Course;
+
+type Race = fn(&[Course]);
+
+const RACES: [(&str, Race); 12] = [
+    ("paths", paths::against_crates),
+    ("hand", paths::against_hand_loop),
+    ("eight", paths::eight_way),
+    ("policies", paths::own_policies),
+    ("keys", keys::collect),
+    ("distances", areas::distances),
+    ("components", areas::components),
+    ("small", scale::small_queries),
+    ("scale", scale::growth),
+    ("terrain", routes::terrain),
+    ("octile", routes::octile),
+    ("walks", walks::all_keys),
+];
+
+fn main() {
+    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
+    let (flags, chosen): (Vec<String>, Vec<String>) =
+        std::env::args().skip(1).partition(|arg| arg.starts_with('-'));
+    if !flags.contains(&"--bench".into()) {
+        return;
+    }
+    let names = RACES.map(|race| race.0);
+    assert!(chosen.iter().all(|name| names.contains(&name.as_str())), "the races are {names:?}");
+    let courses = courses::load();
+    for (name, race) in RACES {
+        if chosen.is_empty() || chosen.contains(&name.into()) {
+            race(&courses);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Paths between two cells. Rivals get a prepared map and reused memory; gridwave gets neither.
+
+use grid_search_cardinal::point_to_point::{Context, expand};
+use grid_search_cardinal::{CanEnter, ICoord, UCoord};
+use gridwave::{Access, CellPolicy, Grid, Neighbourhood, Path, Pos, Search, shortest_path};
+use pathfinding::prelude::{astar, bfs_bidirectional};
+
+use crate::courses::Course;
+use crate::hand::Hand;
+use crate::timing::{Table, race};
+
+pub(crate) fn ours(grid: &Grid<u8>, start: Pos, goal: Pos) -> Option<usize> {
+    shortest_path(grid, start, goal, |&cell| cell == b'.').unwrap().as_ref().map(Path::steps)
+}
+
+struct Cardinal<'a>(&'a Hand, usize);
+
+impl CanEnter for Cardinal<'_> {
+    fn can_enter(&self, coord: ICoord) -> bool {
+        let (row, col) = ((coord.y + 1).cast_unsigned() as usize, (coord.x + 1).cast_unsigned() as usize);
+        self.0.is_open(row * self.1 + col)
+    }
+}
+
+#[expect(clippy::cast_possible_truncation, reason = "the maps are small, and a check would slow the rivals")]
+pub(crate) fn against_crates(courses: &[Course]) {
+    let title = "shortest_path against crates (jump points: the search alone, with no path traced)";
+    let mut table = Table::new(title, &["astar", "bidirectional", "cardinal", "jump points"]);
+    for course in courses {
+        let (map, stride) = (Hand::new(&course.grid), course.grid.cols() as u32 + 2);
+        let (moves, node) = (map.moves::<4>().map(|step| step as u32), |pos| map.index(pos) as u32);
+        let next = |&at: &u32| {
+            moves.map(|step| at.wrapping_add(step)).into_iter().filter(|&to| map.is_open(to as usize))
+        };
+        let by_astar = |start, goal| {
+            let (goal, row, col) = (node(goal), node(goal) / stride, node(goal) % stride);
+            let estimate = |at: &u32| (at / stride).abs_diff(row) + (at % stride).abs_diff(col);
+            astar(&node(start), |at| next(at).map(|to| (to, 1)), estimate, |&at| at == goal)
+                .map(|it| it.0.len() - 1)
+        };
+        let from_both_ends =
+            |start, goal| bfs_bidirectional(&node(start), &node(goal), next, next).map(|it| it.len() - 1);
+
+        let coord = |pos: Pos| ICoord::new(pos.col.try_into().unwrap(), pos.row.try_into().unwrap());
+        let size = UCoord::new(course.grid.cols() as u32, course.grid.rows() as u32);
+        let (cardinal, mut path) = (Cardinal(&map, stride as usize), grid_search_cardinal::Path::default());
+        let [mut stepping, mut jumping] = [Context::new(size), Context::new(size)];
+        let mut by_steps = |start, goal| {
+            let found = stepping.point_to_point_search_path(
+                expand::Sequential,
+                &cardinal,
+                coord(start),
+                coord(goal),
+                &mut path,
+            );
+            found.ok().map(|()| path.len())
+        };
+        // Tracing after its jump-point search can run without end, so only whether it finds a way is checked.
+        let mut by_jumps = |start, goal| {
+            jumping
+                .point_to_point_search_profile(expand::JumpPoint, &cardinal, coord(start), coord(goal))
+                .1
+                .is_ok()
+        };
+        let known = course.run(|start, goal| ours(&course.grid, start, goal));
+        let times = race([
+            &mut || course.run(|start, goal| ours(&course.grid, start, goal)),
+            &mut || course.run(by_astar),
+            &mut || course.run(from_both_ends),
+            &mut || course.run(&mut by_steps),
+            &mut || {
+                course
+                    .run(&mut by_jumps)
+                    .into_iter()
+                    .zip(&known)
+                    .map(|(found, steps)| steps.filter(|_| found))
+                    .collect()
+            },
+        ]);
+        table.row(&course.name, course.trips.len(), &times);
+    }
+    table.summarise();
+}
+
+fn against_hand<const N: usize>(
+    title: &str,
+    courses: &[Course],
+    ours: impl Fn(&Grid<u8>, Pos, Pos) -> Option<usize>,
+) {
+    let mut table = Table::new(title, &["branching", "branch-free"]);
+    for course in courses {
+        let (mut branching, mut branch_free) = (Hand::new(&course.grid), Hand::new(&course.grid));
+        let times = race([
+            &mut || course.run(|start, goal| ours(&course.grid, start, goal)),
+            &mut || course.run(|start, goal| branching.path::<N, true>(start, goal)),
+            &mut || course.run(|start, goal| branch_free.path::<N, false>(start, goal)),
+        ]);
+        table.row(&course.name, course.trips.len(), &times);
+    }
+    table.summarise();
+}
+
+pub(crate) fn against_hand_loop(courses: &[Course]) {
+    against_hand::<4>("shortest_path against the hand loop", courses, ours);
+}
+
+pub(crate) fn eight_way(courses: &[Course]) {
+    against_hand::<8>("eight-way path_to against the hand loop", courses, |grid, start, goal| {
+        let search = Search::over(grid, |_, &cell| cell == b'.').neighbourhood(Neighbourhood::EIGHT);
+        search.start(start).path_to(goal).unwrap().as_ref().map(Path::steps)
+    });
+}
+
+/// A policy as a user would write it, outside the crate.
+struct Own<F>(F);
+
+impl<T, F: Fn(&T) -> bool> CellPolicy<T> for Own<F> {
+    fn access(&self, _: Pos, cell: &T) -> Access {
+        if self.0(cell) { Access::Open } else { Access::Wall }
+    }
+}
+
+struct Plot {
+    height: u16,
+    solid: bool,
+}
+
+pub(crate) fn own_policies(courses: &[Course]) {
+    fn times<T>(courses: &[Course], cell: fn(&u8) -> T, is_open: impl Fn(&T) -> bool + Copy) -> [f64; 2] {
+        let grids: Vec<Grid<T>> = courses.iter().map(|course| course.grid.map(cell)).collect();
+        let all = |solve: &dyn Fn(&Grid<T>, Pos, Pos) -> Option<Path>| -> Vec<_> {
+            let steps = |(course, grid): (&Course, _)| {
+                course.run(|start, goal| solve(grid, start, goal).map(|it| it.steps()))
+            };
+            courses.iter().zip(&grids).map(steps).collect()
+        };
+        race([
+            &mut || all(&|grid, start, goal| shortest_path(grid, start, goal, is_open).unwrap()),
+            &mut || {
+                all(&|grid, start, goal| Search::new(grid, Own(is_open)).start(start).path_to(goal).unwrap())
+            },
+        ])
+    }
+    let mut table = Table::new("shortest_path against a user's own policy, on all the maps", &["own policy"]);
+    let trips = courses.iter().map(|course| course.trips.len()).sum();
+    table.row("u8", trips, &times(courses, |&cell| cell, |&cell| cell == b'.'));
+    table.row("bool", trips, &times(courses, |&cell| cell == b'.', |&open| open));
+    table.row("char", trips, &times(courses, |&cell| char::from(cell), |&cell| cell == '.'));
+    let plot = |&cell: &u8| Plot { height: cell.into(), solid: cell != b'.' };
+    table.row("struct", trips, &times(courses, plot, |plot| !plot.solid && plot.height < 300));
+}
