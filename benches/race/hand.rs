@@ -35,7 +35,7 @@ impl Hand {
     /// What to add, with wrapping, for each move. The straight ones come first.
     pub(crate) fn moves<const N: usize>(&self) -> [usize; N] {
         let (up, down) = (self.stride.wrapping_neg(), self.stride);
-        let all = [up, usize::MAX, 1, down, up - 1, up + 1, down - 1, down + 1];
+        let all = [up, 1, down, usize::MAX, up - 1, up + 1, down - 1, down + 1];
         std::array::from_fn(|side| all[side])
     }
 

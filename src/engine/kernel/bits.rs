@@ -13,6 +13,7 @@ use crate::grid::Pos;
 /// The cells along one side of a block.
 pub(in crate::engine) const SIDE: usize = 8;
 
+pub(super) const TOP_EDGE: u64 = 0xff;
 pub(super) const LEFT_EDGE: u64 = 0x0101_0101_0101_0101;
 pub(super) const RIGHT_EDGE: u64 = LEFT_EDGE << 7;
 
@@ -74,7 +75,7 @@ pub(in crate::engine) fn each(mut word: u64) -> impl Iterator<Item = u64> {
 
 /// The lowest bits of eight bytes, as the eight bits of one.
 #[inline]
-pub(in crate::engine) fn squeeze(bytes: u64) -> u64 {
+pub(in crate::engine) fn squeeze(bytes: u64) -> u8 {
     // Byte i is multiplied up to bit 56 + i, and no two partial products meet.
-    (bytes & LEFT_EDGE).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    (bytes & LEFT_EDGE).wrapping_mul(0x0102_0408_1020_4080).to_be_bytes()[0]
 }

@@ -1,7 +1,8 @@
 //! Four-way paths between two cells: Hadlock's detour levels, on blocks, from both ends.
 //!
 //! A step toward the goal leaves `steps + manhattan` as it is, and a step away adds 2. So level k is a
-//! plain flood along the free moves (see `compass`), and its other moves seed level k + 1.
+//! plain flood along the *free* moves, and its other moves seed level k + 1. On the folded grid (see
+//! `fold`) the free moves are always up and left.
 //!
 //! Where levels grow costly, a second wave starts at the goal and takes the same moves backwards. The
 //! waves take turns, a whole level at a time. While they have not met, no path has as few detours as
@@ -12,36 +13,39 @@ use core::mem;
 
 use super::Outcome;
 use super::bits::{self, Moved};
-use super::compass::{Compass, FreeMoves};
+use super::fold::Fold;
 use super::survey::Survey;
 use super::table::BlockTable;
-use super::tiling::Tiling;
 use super::worklist::Worklist;
 use crate::grid::{Pos, Shape};
 
-// The words of a block. Words 0 and 1 hold the cells closed to each wave: walls, and those it has taken.
+// The words of a block. The first two hold the cells closed to each wave: walls, and those it has taken.
 const FROM_START: usize = 0;
 const FROM_GOAL: usize = 1;
 /// Cells taken on an odd level. With the Manhattan distance this gives the steps modulo 4.
 const ODD: usize = 2;
 /// Seeds: one word for the level that runs, and one for each wave's next. They trade roles.
 const SEEDS: [usize; 3] = [3, 4, 5];
+type Words = [u64; 6];
 
-/// The goal's wave starts once a level of the start's wave takes more visits than this...
-const VISITS_ALONE: usize = 48;
-/// ...and its visits count this many times over, since it heads away from the start in open country.
-const GOAL_WAVE_WEIGHT: usize = 2;
+// The tags of a block.
+const PLAIN: u8 = 1;
+const ON_A_CREASE: u8 = 2;
+
+/// The goal's wave starts once blocks take more visits than this each, as they do in narrow passages.
+/// In open country it would only flood the far side of the goal.
+const VISITS_PER_BLOCK: usize = 8;
 
 #[derive(Default)]
 pub(in crate::engine) struct DetourMemory {
     table: BlockTable<6>,
-    lists: [Worklist; 2],
-    spare: Worklist,
+    /// The blocks with seeds in each of the three words.
+    lists: [Worklist; 3],
 }
 
 #[derive(Clone, Copy)]
 struct Wave {
-    /// The word that holds the seeds of its next level.
+    /// Which of the seed words holds its next level.
     seeds: usize,
     levels: usize,
     /// What its last level cost, as a guess at the next.
@@ -51,10 +55,9 @@ struct Wave {
 struct Detour<'a> {
     memory: &'a mut DetourMemory,
     survey: &'a dyn Survey,
-    tiling: Tiling,
+    fold: Fold,
     ends: [Pos; 2],
     waves: [Wave; 2],
-    spare_seeds: usize,
 }
 
 /// A shortest path between two different cells.
@@ -65,121 +68,139 @@ pub(in crate::engine) fn path(
     ends: [Pos; 2],
     limit: usize,
 ) -> Outcome {
-    let tiling = Tiling::new(shape);
-    memory.table.begin(tiling);
-    memory.lists.iter_mut().chain([&mut memory.spare]).for_each(Worklist::clear);
-    let waves =
-        [(SEEDS[0], 0), (SEEDS[1], VISITS_ALONE)].map(|(seeds, visits)| Wave { seeds, levels: 0, visits });
-    let outcome = Detour { memory, survey, tiling, ends, waves, spare_seeds: SEEDS[2] }.run(limit);
-    memory.table.end(memory.lists.iter().chain([&memory.spare]).flat_map(Worklist::as_slice));
+    let fold = Fold::new(shape, ends[FROM_GOAL]);
+    memory.table.begin(fold.len());
+    memory.lists.iter_mut().for_each(Worklist::clear);
+    let waves = [0, 1].map(|seeds| Wave { seeds, levels: 0, visits: 0 });
+    let outcome = Detour { memory, survey, fold, ends, waves }.run(limit);
+    memory.table.end(memory.lists.iter().flat_map(Worklist::as_slice));
     outcome
+}
+
+/// The vertical and the horizontal move toward the goal, or away from it.
+#[inline]
+fn moves(inward: bool, cells: u64) -> [Moved; 2] {
+    if inward { [bits::up(cells), bits::left(cells)] } else { [bits::down(cells), bits::right(cells)] }
+}
+
+#[inline]
+fn within([vertical, horizontal]: [Moved; 2]) -> u64 {
+    vertical.within | horizontal.within
+}
+
+/// The `seeds` in `room`, and all of it that free moves reach from them.
+#[inline]
+fn slide(inward: bool, seeds: u64, room: u64) -> u64 {
+    let mut gained = seeds & room;
+    loop {
+        let grown = gained | within(moves(inward, gained)) & room;
+        if grown == gained {
+            return gained;
+        }
+        gained = grown;
+    }
 }
 
 impl Detour<'_> {
     fn run(&mut self, limit: usize) -> Outcome {
-        let [start, goal] = self.ends;
         for (side, end) in self.ends.into_iter().enumerate() {
-            let block = self.tiling.block(end);
+            let (block, cell) = self.fold.locate(end);
             if self.memory.table.tags[block] == 0 {
-                survey_block(&mut self.memory.table, self.survey, self.tiling, goal, block);
+                survey_block(&mut self.memory.table, self.survey, &self.fold, block);
             }
-            let words = &mut self.memory.table.words[block];
-            if words[side] & bits::bit(end) != 0 {
+            let DetourMemory { table, lists } = &mut *self.memory;
+            lists[side].offer(&mut table.words, [SEEDS[side], side], [(block, cell)]);
+            if lists[side].as_slice().is_empty() {
                 return Outcome::NoPath;
             }
-            self.memory.lists[side].offer(block, &mut words[self.waves[side].seeds], bits::bit(end));
         }
         // Until its own wave starts, the goal stands in for it.
         self.toggle_goal();
-        let compasses = [Compass::new(goal, false), Compass::new(goal, true)];
+        let mut visits = 0;
         loop {
             let [ahead, behind] = self.waves;
-            let side = usize::from(behind.visits < ahead.visits);
+            let is_winding = visits > VISITS_PER_BLOCK * (self.memory.table.touched.len() + 16);
+            let side = usize::from((behind.levels > 0 || is_winding) && behind.visits < ahead.visits);
             let mut levels = [ahead.levels, behind.levels].map(|levels| levels.saturating_sub(1));
             levels[side] = self.waves[side].levels;
-            let steps = start.manhattan(goal) + 2 * (levels[0] + levels[1]);
+            let steps = self.ends[0].manhattan(self.ends[1]) + 2 * (levels[0] + levels[1]);
             if steps > limit {
                 return Outcome::TooLong;
             }
-            let meeting = if side == FROM_START {
-                self.level::<FROM_START>(&compasses[side])
-            } else {
-                if behind.levels == 0 {
-                    self.toggle_goal();
-                }
-                self.level::<FROM_GOAL>(&compasses[side])
-            };
+            if side == FROM_GOAL && behind.levels == 0 {
+                self.toggle_goal();
+            }
+            let meeting =
+                if side == FROM_START { self.level::<FROM_START>() } else { self.level::<FROM_GOAL>() };
             if let Some(meeting) = meeting {
                 return Outcome::Found(self.trace(meeting, levels, steps));
             }
-            if self.memory.lists[side].as_slice().is_empty() {
+            if self.memory.lists[self.waves[side].seeds].as_slice().is_empty() {
                 return Outcome::NoPath;
             }
+            visits += self.waves[side].visits;
         }
     }
 
     fn toggle_goal(&mut self) {
-        let goal = self.ends[FROM_GOAL];
-        self.memory.table.words[self.tiling.block(goal)][FROM_GOAL] ^= bits::bit(goal);
+        let (block, cell) = self.fold.locate(self.ends[FROM_GOAL]);
+        self.memory.table.words[block][FROM_GOAL] ^= cell;
     }
 
     /// Floods the next level of one wave, and stops early at a cell of the other.
-    fn level<const SIDE: usize>(&mut self, compass: &Compass) -> Option<Pos> {
-        let DetourMemory { table, lists, spare } = &mut *self.memory;
-        let (mut now, mut later) = (mem::take(&mut lists[SIDE]), mem::take(spare));
-        let (seeds_now, seeds_later) = (self.waves[SIDE].seeds.min(5), self.spare_seeds.min(5));
-        let odd = if self.waves[SIDE].levels % 2 == 1 { !0 } else { 0 };
-        let (stride, mut visits, mut meeting) = (self.tiling.stride, 0, None);
+    #[inline(never)]
+    fn level<const SIDE: usize>(&mut self) -> Option<Pos> {
+        let DetourMemory { table, lists } = &mut *self.memory;
+        let Wave { seeds: this, levels, .. } = self.waves[SIDE];
+        let next = 3 - this - self.waves[1 - SIDE].seeds;
+        let [now, later] = lists.get_disjoint_mut([this, next]).expect("the roles are distinct");
+        let (inward, odd, stride) =
+            (SIDE == FROM_START, if levels % 2 == 1 { !0 } else { 0 }, self.fold.stride());
+        let [to_now, to_later] = [this, next].map(|role| [(SEEDS[0] + role).min(SEEDS[2]), SIDE]);
+        let mut visits = 0;
 
         while let Some(block) = now.pop() {
             visits += 1;
-            if table.tags[block] == 0 {
-                survey_block(table, self.survey, self.tiling, self.ends[FROM_GOAL], block);
+            let mut tag = table.tags[block];
+            if tag == 0 {
+                tag = survey_block(table, self.survey, &self.fold, block);
             }
-            let free = compass.free_moves(table.tags[block]);
             let all = table.words.as_mut_slice();
             let words = &mut all[block];
-            let seeds = mem::take(&mut words[seeds_now]);
-            let gained = free.slide(seeds, !words[SIDE]);
+            let seeds = mem::take(&mut words[to_now[0]]);
+            let gained = slide(inward, seeds, !words[SIDE]);
             if gained == 0 {
                 continue;
             }
             if gained & words[1 - SIDE] != 0 {
-                meeting = Some(bits::first(meet::<SIDE>(words, free, seeds, odd), self.tiling.origin(block)));
-                break;
+                return Some(self.fold.first(block, meet::<SIDE>(words, seeds, odd)));
             }
             words[SIDE] |= gained;
             words[ODD] |= gained & odd;
 
-            let mut offer = |block: usize, cells: u64, is_free: bool| {
-                let (list, word) = if is_free { (&mut now, seeds_now) } else { (&mut later, seeds_later) };
-                let words = &mut all[block];
-                let cells = cells & !words[SIDE];
-                list.offer(block, &mut words[word], cells);
-            };
-            // Free moves have nothing left to take in this block, so what remains beside is a detour.
-            offer(block, bits::beside(gained), false);
-            let mut hand_over = |block: usize, step: fn(u64) -> Moved, free_from: u64| {
-                let cells = step(gained).beyond;
-                if step(free_from).beyond != 0 {
-                    offer(block, cells, true);
-                } else {
-                    offer(block, cells, false);
+            let (inner, outer) = ([block - stride, block - 1], [block + stride, block + 1]);
+            let (ahead, behind) = if inward { (inner, outer) } else { (outer, inner) };
+            let (free, detours) = (moves(inward, gained), moves(!inward, gained));
+            let [vertical, horizontal] = [0, 1].map(|axis| (behind[axis], detours[axis].beyond));
+            later.offer(all, to_later, [(block, within(detours)), vertical, horizontal]);
+            // A wave that heads the wrong way has nothing ahead of it, visit after visit: worth a branch.
+            let onward = [0, 1].map(|axis| (ahead[axis], free[axis].beyond & !all[ahead[axis]][SIDE]));
+            if onward[0].1 | onward[1].1 != 0 {
+                now.offer(all, to_now, onward);
+            }
+            if tag == ON_A_CREASE {
+                for (offer, to_goal_side) in self.fold.across_creases(block, gained).into_iter().flatten() {
+                    let (list, words) =
+                        if to_goal_side == inward { (&mut *now, to_now) } else { (&mut *later, to_later) };
+                    list.offer(all, words, [offer]);
                 }
-            };
-            hand_over(block - stride, bits::up, free.up);
-            hand_over(block + stride, bits::down, free.down);
-            hand_over(block - 1, bits::left, free.left);
-            hand_over(block + 1, bits::right, free.right);
+            }
         }
-
-        (lists[SIDE], *spare) = (later, now);
-        let visits = if SIDE == FROM_GOAL { visits * GOAL_WAVE_WEIGHT } else { visits };
-        self.waves[SIDE] = Wave { seeds: seeds_later, levels: self.waves[SIDE].levels + 1, visits };
-        self.spare_seeds = seeds_now;
-        meeting
+        self.waves[SIDE] = Wave { seeds: next, levels: levels + 1, visits };
+        None
     }
 
+    #[inline(never)]
     fn trace(&self, meeting: Pos, levels: [usize; 2], steps: usize) -> Vec<Pos> {
         let mut cells = Vec::with_capacity(steps + 1);
         self.walk_back::<FROM_START>(meeting, levels[FROM_START], &mut cells);
@@ -191,49 +212,51 @@ impl Detour<'_> {
 
     /// Pushes the cells after `from` on the way to where its wave began.
     fn walk_back<const SIDE: usize>(&self, from: Pos, level: usize, cells: &mut Vec<Pos>) {
-        let goal = self.ends[FROM_GOAL];
-        let (mut at, mut odd, mut heading) = (from, level % 2 == 1, 0);
+        let (goal, all) = (self.ends[FROM_GOAL], self.memory.table.words.as_slice());
+        let (mut at, mut odd) = (from, level % 2 == 1);
+        // Each direction is followed as far as it goes: that is usually far, and so predictable.
+        let mut follow = |at: &mut Pos, down: isize, right: isize| {
+            while *at != self.ends[SIDE] {
+                let next = Pos::new(at.row.wrapping_add_signed(down), at.col.wrapping_add_signed(right));
+                let to_goal = |at: usize, goal: usize| goal.cast_signed() - at.cast_signed();
+                let nears_goal = down * to_goal(at.row, goal.row) + right * to_goal(at.col, goal.col) > 0;
+                let odd_there = odd ^ (nears_goal == (SIDE == FROM_START));
+                let (block, cell) = self.fold.locate(next);
+                let words = &all[block];
+                if words[SIDE] & !words[1 - SIDE] & (if odd_there { words[ODD] } else { !words[ODD] }) & cell
+                    == 0
+                {
+                    break;
+                }
+                (*at, odd) = (next, odd_there);
+                cells.push(next);
+            }
+        };
         while at != self.ends[SIDE] {
-            // Straight on is tried first: it is usually right, and so predictable.
-            let (down, right) = [(-1, 0), (0, -1), (1, 0), (0, 1)][heading % 4];
-            // Shifted by a block, so that a step off the top or left lands in the border.
-            let shifted =
-                Pos::new((at.row + 8).wrapping_add_signed(down), (at.col + 8).wrapping_add_signed(right));
-            let words = &self.memory.table.words[shifted.row / 8 * self.tiling.stride + shifted.col / 8];
-            let next = Pos::new(at.row.wrapping_add_signed(down), at.col.wrapping_add_signed(right));
-            let recedes = match heading % 4 {
-                0 => at.row <= goal.row,
-                1 => at.col <= goal.col,
-                2 => at.row >= goal.row,
-                _ => at.col >= goal.col,
-            };
-            let odd_there = odd ^ (recedes == (SIDE == FROM_GOAL));
-            let level_matches = if odd_there { words[ODD] } else { !words[ODD] };
-            if words[SIDE] & !words[1 - SIDE] & level_matches & bits::bit(shifted) == 0 {
-                heading += 1;
-            } else {
-                (at, odd) = (next, odd_there);
-                cells.push(at);
+            for (down, right) in [(-1, 0), (0, -1), (1, 0), (0, 1)] {
+                follow(&mut at, down, right);
             }
         }
     }
 }
 
+/// Asks the policy about a block, and returns its new tag.
 #[inline(never)]
-fn survey_block(table: &mut BlockTable<6>, survey: &dyn Survey, tiling: Tiling, goal: Pos, block: usize) {
-    let origin = tiling.origin(block);
-    let walls = !survey.open_block(origin);
-    table.words[block][FROM_START] = walls;
-    table.words[block][FROM_GOAL] = walls;
-    table.tag(block, Compass::zone(origin, goal));
+fn survey_block(table: &mut BlockTable<6>, survey: &dyn Survey, fold: &Fold, block: usize) -> u8 {
+    let bands = fold.bands(block);
+    let walls = !fold.open_cells(survey, bands);
+    table.words[block][..=FROM_GOAL].fill(walls);
+    let tag = if fold.is_on_a_crease(bands) { ON_A_CREASE } else { PLAIN };
+    table.tag(block, tag);
+    tag
 }
 
 /// Takes the cells on the near side of the other wave, and returns those of its cells that come next.
 #[cold]
-fn meet<const SIDE: usize>(words: &mut [u64; 6], free: FreeMoves, seeds: u64, odd: u64) -> u64 {
-    let theirs = words[1 - SIDE] & !words[SIDE];
-    let gained = free.slide(seeds, !words[SIDE] & !theirs);
+fn meet<const SIDE: usize>(words: &mut Words, seeds: u64, odd: u64) -> u64 {
+    let (inward, theirs) = (SIDE == FROM_START, words[1 - SIDE] & !words[SIDE]);
+    let gained = slide(inward, seeds, !words[SIDE] & !theirs);
     words[SIDE] |= gained;
     words[ODD] |= gained & odd;
-    (seeds | free.step(gained)) & theirs
+    (seeds | within(moves(inward, gained))) & theirs
 }

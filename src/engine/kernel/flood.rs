@@ -49,20 +49,20 @@ pub(in crate::engine) fn flood<T, P: CellPolicy<T>>(
     starts: impl Iterator<Item = Pos>,
 ) -> Result<Vec<u64>, SearchError> {
     let tiling = Tiling::new(map.grid.shape());
-    memory.table.begin(tiling);
+    memory.table.begin(tiling.len());
     memory.active.clear();
     memory.orders.to_open.clear();
     memory.orders.stop = false;
     let mut flood = Flood { memory, map, tiling, reached: vec![0; tiling.len()] };
-    starts.for_each(|start| flood.touch(tiling.block(start), bits::bit(start)));
+    starts.for_each(|start| flood.touch([(tiling.block(start), bits::bit(start))]));
 
     let moves = moves.for_reach();
     let ended = match moves.wrap() {
         Wrap::Neither if moves.moves_like(&Neighbourhood::FOUR) => {
-            flood.run(bits::beside, Flood::hand_over::<false>)
+            flood.run(bits::beside, Flood::hand_over_edges)
         }
         Wrap::Neither if moves.moves_like(&Neighbourhood::EIGHT) => {
-            flood.run(around, Flood::hand_over::<true>)
+            flood.run(around, Flood::hand_over_edges_and_corners)
         }
         _ => flood.run(|_| 0, |flood, block, cells| flood.step_each(&moves, block, cells)),
     };
@@ -111,37 +111,35 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
                 }
                 touched = spread(self.meet(block, special)?);
             }
-            pass_on(self, block, self.reached[block] ^ before);
+            // Nothing is ever reached in a border block, which has no neighbours to hand to.
+            if self.reached[block] != before {
+                pass_on(self, block, self.reached[block] ^ before);
+            }
         }
         Ok(())
     }
 
     #[inline]
-    fn touch(&mut self, block: usize, cells: u64) {
-        let words = &mut self.memory.table.words[block];
-        let cells = cells & !words[DONE];
-        self.memory.active.offer(block, &mut words[TOUCHED], cells);
+    fn touch<const N: usize>(&mut self, offers: [(usize, u64); N]) {
+        self.memory.active.offer(&mut self.memory.table.words, [TOUCHED, DONE], offers);
     }
 
     #[inline]
-    fn hand_over<const DIAGONALS: bool>(&mut self, block: usize, cells: u64) {
-        if cells == 0 {
-            return;
-        }
+    fn hand_over_edges(&mut self, block: usize, cells: u64) {
         let stride = self.tiling.stride;
-        let mut wide = cells;
-        for (side, moved) in [(block - 1, left(cells)), (block + 1, right(cells))] {
-            if DIAGONALS {
-                wide |= moved.within;
-                self.touch(side - stride, up(moved.beyond).beyond);
-                self.touch(side + stride, down(moved.beyond).beyond);
-                self.touch(side, up(moved.beyond).within | moved.beyond | down(moved.beyond).within);
-            } else {
-                self.touch(side, moved.beyond);
-            }
+        let [left, right, up, down] =
+            [left(cells), right(cells), up(cells), down(cells)].map(|moved| moved.beyond);
+        self.touch([(block - 1, left), (block + 1, right), (block - stride, up), (block + stride, down)]);
+    }
+
+    #[inline]
+    fn hand_over_edges_and_corners(&mut self, block: usize, cells: u64) {
+        let (left, right) = (left(cells), right(cells));
+        for (block, cells) in
+            [(block - 1, left.beyond), (block, left.within | cells | right.within), (block + 1, right.beyond)]
+        {
+            self.touch(self.tiling.column_offers(block, [cells; 3]));
         }
-        self.touch(block - stride, up(wide).beyond);
-        self.touch(block + stride, down(wide).beyond);
     }
 
     /// Wrapping and other offsets, a cell at a time.
@@ -150,7 +148,7 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
         for from in bits::each(cells).map(|cell| bits::first(cell, origin)) {
             for &offset in moves.offsets() {
                 if let Some(to) = self.tiling.shape.step(from, offset, moves.wrap()) {
-                    self.touch(self.tiling.block(to), bits::bit(to));
+                    self.touch([(self.tiling.block(to), bits::bit(to))]);
                 }
             }
         }
@@ -187,7 +185,7 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             let waited_at = gate & words[DONE];
             words[SHUT] ^= gate;
             words[DONE] ^= waited_at;
-            self.touch(block, waited_at);
+            self.touch([(block, waited_at)]);
         }
         if self.memory.orders.stop { Err(Ok(())) } else { Ok(()) }
     }

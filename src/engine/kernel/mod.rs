@@ -1,9 +1,10 @@
 //! The loops that do the work. Each takes positions that are known to be inside the grid.
 
 pub(super) mod bits;
-mod compass;
 pub(super) mod detour;
+mod expand;
 pub(super) mod flood;
+mod fold;
 mod marks;
 pub(super) mod queue;
 pub(super) mod rings;

@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use super::expand;
 pub(in crate::engine) use super::marks::Bordered;
 use super::marks::{FREE, GOAL, Marks, OPEN, RING_START};
 use super::survey::Survey;
@@ -30,6 +31,7 @@ pub(in crate::engine) struct Queue {
     head: usize,
     tail: usize,
     distance: u32,
+    in_the_open: bool,
 }
 
 impl Queue {
@@ -92,54 +94,41 @@ impl Queue {
         }
     }
 
-    /// Replaces the ring, which is not empty, by the next.
-    pub(in crate::engine) fn advance(&mut self, survey: &dyn Survey, moves: &Neighbourhood) {
+    /// Replaces the ring, which is not empty, by the next. `visit` sees each cell of the old one.
+    #[inline]
+    pub(in crate::engine) fn advance(
+        &mut self,
+        survey: &dyn Survey,
+        moves: &Neighbourhood,
+        mut visit: impl FnMut(usize),
+    ) {
         let end = self.tail;
         self.marks.bytes[self.cells[self.head] as usize] |= RING_START;
         match self.stepper {
-            Stepper::Four => self.expand::<4>(survey, |marks| marks),
-            Stepper::Eight(Corners::Always) => self.expand::<8>(survey, |marks| marks),
-            Stepper::Eight(corners) => self.expand::<8>(survey, |[up, left, right, down, a, b, c, d]| {
-                let past = |one: u8, other: u8| u8::from(corners.allows(one & OPEN != 0, other & OPEN != 0));
-                [
-                    up,
-                    left,
-                    right,
-                    down,
-                    a & past(up, left),
-                    b & past(up, right),
-                    c & past(down, left),
-                    d & past(down, right),
-                ]
-            }),
-            Stepper::Checked => self.expand_checked(survey, moves),
+            Stepper::Four => self.expand::<4>(survey, Corners::Always, visit),
+            Stepper::Eight(corners) => self.expand::<8>(survey, corners, visit),
+            Stepper::Checked => {
+                self.ring().iter().for_each(|&cell| visit(cell as usize));
+                self.expand_checked(survey, moves);
+            }
         }
         (self.head, self.distance) = (end, self.distance + 1);
     }
 
-    /// Takes the first `N` neighbours of each cell of the ring, where `allow` leaves their `FREE` bit.
     #[inline]
-    fn expand<const N: usize>(&mut self, survey: &dyn Survey, allow: impl Fn([u8; N]) -> [u8; N]) {
+    fn expand<const N: usize>(&mut self, survey: &dyn Survey, corners: Corners, visit: impl FnMut(usize)) {
         self.marks.surround(survey, &self.cells[self.head..self.tail]);
         self.make_room((self.tail - self.head).saturating_mul(N));
         let (ring, spare) = self.cells[self.head..].split_at_mut(self.tail - self.head);
-        let (marks, stride, mut taken) = (self.marks.bytes.as_mut_slice(), self.marks.layout.stride(), 0);
-        for &cell in &*ring {
-            let at = cell as usize;
-            let (above, below) = (at - stride, at + stride);
-            let around = [above, at - 1, at + 1, below, above - 1, above + 1, below - 1, below + 1];
-            // All loads come before the stores, and nothing branches on a mark.
-            let seen: [u8; N] = core::array::from_fn(|side| marks[around[side]]);
-            let slots = &mut spare[taken..][..N];
-            let mut count = 0;
-            for ((index, mark), allowed) in around.into_iter().zip(seen).zip(allow(seen)) {
-                marks[index] = mark & !(allowed & FREE);
-                slots[count] = narrow(index);
-                count += usize::from(allowed & FREE);
-            }
-            taken += count;
+        let (marks, stride) = (self.marks.bytes.as_mut_slice(), self.marks.layout.stride());
+        if self.distance % 32 == 0 {
+            self.in_the_open = corners == Corners::Always && expand::is_mostly_open(marks, stride, ring);
         }
-        self.tail += taken;
+        self.tail += if self.in_the_open {
+            expand::by_branching::<N>(marks, stride, ring, spare, visit)
+        } else {
+            expand::without_branching::<N>(marks, stride, ring, spare, corners, visit)
+        };
     }
 
     fn expand_checked(&mut self, survey: &dyn Survey, moves: &Neighbourhood) {

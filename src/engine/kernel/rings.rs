@@ -46,7 +46,7 @@ pub(in crate::engine) fn path(
     limit: usize,
 ) -> Outcome {
     let tiling = Tiling::new(shape);
-    memory.table.begin(tiling);
+    memory.table.begin(tiling.len());
     memory.offered.clear();
     let outcome = Rings { memory, survey, tiling, corners, radii: [0; 2] }.run(ends, limit);
     memory.table.end(memory.offered.as_slice());
@@ -56,8 +56,7 @@ pub(in crate::engine) fn path(
 impl Rings<'_> {
     fn run(&mut self, ends: [Pos; 2], limit: usize) -> Outcome {
         for (side, end) in ends.into_iter().enumerate() {
-            let block = self.tiling.block(end);
-            self.memory.offered.offer(block, &mut self.memory.table.words[block][OFFERED], bits::bit(end));
+            self.offer(side, [(self.tiling.block(end), bits::bit(end))]);
             self.take_ring(side);
         }
         loop {
@@ -116,32 +115,26 @@ impl Rings<'_> {
 
     /// Moves a wave's ring one step in all eight directions: first sideways, then up and down.
     fn offer_ring(&mut self, side: usize) {
-        let (ring, stride) = (mem::take(&mut self.memory.rings[side]), self.tiling.stride);
+        let (ring, tiling) = (mem::take(&mut self.memory.rings[side]), self.tiling);
         for &(block, cells) in &ring {
             let [up_left, up_right, down_left, down_right] = self.diagonal_movers(block, cells);
-            let RingsMemory { table, offered, .. } = &mut *self.memory;
-            let all = table.words.as_mut_slice();
-            let mut offer = |block: usize, cells: u64| {
-                let words = &mut all[block];
-                let cells = cells & !words[side & 1];
-                offered.offer(block, &mut words[OFFERED], cells);
-            };
-            let mut offer_column = |block: usize, [rising, level, falling]: [u64; 3]| {
-                offer(block - stride, up(rising).beyond);
-                offer(block, up(rising).within | level | down(falling).within);
-                offer(block + stride, down(falling).beyond);
-            };
-            let leftward = [up_left, cells, down_left].map(left);
-            let rightward = [up_right, cells, down_right].map(right);
-            offer_column(block, [0, 1, 2].map(|row| leftward[row].within | cells | rightward[row].within));
+            let leftward = [left(up_left), left(cells), left(down_left)];
+            let rightward = [right(up_right), right(cells), right(down_right)];
+            let staying = [0, 1, 2].map(|row| leftward[row].within | cells | rightward[row].within);
+            self.offer(side, tiling.column_offers(block, staying));
             if leftward[1].beyond != 0 {
-                offer_column(block - 1, leftward.map(|moved| moved.beyond));
+                self.offer(side, tiling.column_offers(block - 1, leftward.map(|moved| moved.beyond)));
             }
             if rightward[1].beyond != 0 {
-                offer_column(block + 1, rightward.map(|moved| moved.beyond));
+                self.offer(side, tiling.column_offers(block + 1, rightward.map(|moved| moved.beyond)));
             }
         }
         self.memory.rings[side] = ring;
+    }
+
+    #[inline]
+    fn offer<const N: usize>(&mut self, side: usize, offers: [(usize, u64); N]) {
+        self.memory.offered.offer(&mut self.memory.table.words, [OFFERED, side & 1], offers);
     }
 
     /// Makes the offered cells a wave's new ring, and stops early at a cell of the other wave.

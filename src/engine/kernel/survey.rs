@@ -52,23 +52,33 @@ pub(in crate::engine) fn pack<T, const PLANES: usize>(
     if !grid.contains(origin) {
         return [0; PLANES];
     }
-    let (cells, cols) = (grid.as_slice(), grid.cols());
-    let height = SIDE.min(grid.rows() - origin.row);
     // A block that overhangs the right edge is read further left, so that its rows stay eight wide.
-    let first_col = origin.col.min(cols.saturating_sub(SIDE));
-    let mut bytes = [[0; SIDE]; SIDE];
-    for (row, bytes) in (origin.row..).zip(&mut bytes[..height]) {
-        let cells = &cells[row * cols + first_col..];
-        let mut read = |cells: &[T]| {
-            for (along, (byte, cell)) in bytes.iter_mut().zip(cells).enumerate() {
-                *byte = flags(Pos::new(row, first_col + along), cell);
-            }
-        };
-        if cols >= SIDE { read(&cells[..SIDE]) } else { read(&cells[..cols]) }
-    }
-    let overhang = origin.col - first_col;
+    let first = Pos::new(origin.row, origin.col.min(grid.cols().saturating_sub(SIDE)));
+    let mut rows = [[0; SIDE]; SIDE];
+    read_block(&grid, first, &flags, &mut rows);
+    let overhang = origin.col - first.col;
     core::array::from_fn(|plane| {
-        let rows = bytes.iter().rev().map(|&row| bits::squeeze(u64::from_le_bytes(row) >> plane));
-        (rows.fold(0, |word, row| word << SIDE | row) >> overhang) & (LEFT_EDGE * (0xff >> overhang))
+        let word = u64::from_le_bytes(rows.map(|row| bits::squeeze(u64::from_le_bytes(row) >> plane)));
+        (word >> overhang) & (LEFT_EDGE * (0xff >> overhang))
     })
+}
+
+/// Not inlined: while the bytes go to memory, the compiler makes one vector operation of each row.
+#[inline(never)]
+fn read_block<T>(
+    grid: &Grid<T, &[T]>,
+    first: Pos,
+    flags: &impl Fn(Pos, &T) -> u8,
+    rows: &mut [[u8; SIDE]; SIDE],
+) {
+    let (cells, cols) = (&grid.as_slice()[grid.shape().index(first)..], grid.cols());
+    let mut read = |height: usize, width: usize| {
+        for (down, bytes) in rows[..height].iter_mut().enumerate() {
+            for (along, (byte, cell)) in bytes.iter_mut().zip(&cells[down * cols..][..width]).enumerate() {
+                *byte = flags(Pos::new(first.row + down, first.col + along), cell);
+            }
+        }
+    };
+    let height = SIDE.min(grid.rows() - first.row);
+    if cols >= SIDE { read(height, SIDE) } else { read(height, cols) }
 }

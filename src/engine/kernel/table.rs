@@ -1,7 +1,6 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::tiling::Tiling;
 use crate::grid::narrow;
 
 /// A few words for each block, all zero until a query touches them, and cleared in time with what it touched.
@@ -16,13 +15,13 @@ pub(super) struct BlockTable<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> BlockTable<WORDS> {
-    pub(super) fn begin(&mut self, tiling: Tiling) {
-        if self.in_use || self.words.len() < tiling.len() {
+    pub(super) fn begin(&mut self, blocks: usize) {
+        if self.in_use || self.words.len() < blocks {
             // Freed first, to keep the peak low. Zeroed memory is lazy, so a huge grid pays by the page.
             *self = Self::default();
-            self.words = vec![[0; WORDS]; tiling.len()];
-            self.tags = vec![0; tiling.len()];
-            self.touched.reserve_exact(tiling.len());
+            self.words = vec![[0; WORDS]; blocks];
+            self.tags = vec![0; blocks];
+            self.touched.reserve_exact(blocks);
         }
         for block in self.touched.drain(..) {
             self.words[block as usize] = [0; WORDS];

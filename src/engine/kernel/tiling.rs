@@ -1,4 +1,4 @@
-use super::bits::SIDE;
+use super::bits::{SIDE, down, up};
 use crate::grid::{Pos, Shape, narrow};
 
 /// Numbers the blocks of a grid row by row, inside a border of blocks that hold no cells.
@@ -25,6 +25,17 @@ impl Tiling {
     #[inline]
     pub(in crate::engine) fn block(self, pos: Pos) -> usize {
         (pos.row / SIDE + 1) * self.stride + pos.col / SIDE + 1
+    }
+
+    /// Where three sets of cells of a block land, of which the first rises a row and the last falls one.
+    #[inline]
+    pub(super) fn column_offers(self, block: usize, [rising, level, falling]: [u64; 3]) -> [(usize, u64); 3] {
+        let (rising, falling) = (up(rising), down(falling));
+        [
+            (block - self.stride, rising.beyond),
+            (block, rising.within | level | falling.within),
+            (block + self.stride, falling.beyond),
+        ]
     }
 
     /// The top left cell of a block. For a border block it is outside the grid.

@@ -2,7 +2,7 @@ use alloc::vec::Vec;
 
 use crate::grid::narrow;
 
-/// A stack of block numbers with a push that does not branch on its condition.
+/// A stack of the blocks that have cells waiting.
 #[derive(Default)]
 pub(super) struct Worklist {
     slots: Vec<u32>,
@@ -10,22 +10,34 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    /// Always writes the slot, then keeps it or not: whether a block has work is too hard to predict.
+    /// Adds cells to the `waiting` word of blocks, less those in their `closed` word, and lists each block
+    /// that had none waiting.
+    ///
+    /// It always writes the slot, then keeps it or not: whether a block gets work is too hard to predict.
     #[inline]
-    fn push_if(&mut self, wanted: bool, block: usize) {
-        if self.len >= self.slots.len() {
-            self.slots = grown(core::mem::take(&mut self.slots));
+    pub(super) fn offer<const N: usize, const WORDS: usize>(
+        &mut self,
+        table: &mut [[u64; WORDS]],
+        [waiting, closed]: [usize; 2],
+        offers: [(usize, u64); N],
+    ) {
+        if self.len + N > self.slots.len() {
+            self.grow();
         }
-        self.slots[self.len] = narrow(block);
-        self.len += usize::from(wanted);
+        let (slots, mut listed) = (&mut self.slots[self.len..][..N], 0);
+        for (block, cells) in offers {
+            let words = &mut table[block];
+            let (before, cells) = (words[waiting], cells & !words[closed]);
+            words[waiting] = before | cells;
+            slots[listed] = narrow(block);
+            listed += usize::from(before == 0) & usize::from(cells != 0);
+        }
+        self.len += listed;
     }
 
-    /// Adds `cells` to those that `block` has `waiting`, and lists the block if they are its first.
-    #[inline]
-    pub(super) fn offer(&mut self, block: usize, waiting: &mut u64, cells: u64) {
-        let (was_idle, has_work) = (*waiting == 0, cells != 0);
-        self.push_if(was_idle & has_work, block);
-        *waiting |= cells;
+    #[cold]
+    fn grow(&mut self) {
+        self.slots.resize((2 * self.slots.len()).max(64), 0);
     }
 
     #[inline]
@@ -42,11 +54,4 @@ impl Worklist {
     pub(super) fn clear(&mut self) {
         self.len = 0;
     }
-}
-
-/// By value, so that a list's address never escapes and its fields can stay in registers.
-#[cold]
-fn grown(mut slots: Vec<u32>) -> Vec<u32> {
-    slots.resize((2 * slots.len()).max(64), 0);
-    slots
 }

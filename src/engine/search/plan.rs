@@ -68,7 +68,7 @@ impl Plan<'_> {
         self.each_start().for_each(|start| queue.push(survey, start));
     }
 
-    /// Shows `look` one ring after another, until it finds something.
+    /// Shows `look` one ring after another, until it finds something. It may also `advance` past the ring.
     #[inline]
     pub(super) fn each_ring<V>(
         &self,
@@ -80,10 +80,13 @@ impl Plan<'_> {
             if let Some(limit) = self.limit.filter(|&limit| queue.distance() > limit) {
                 return End::Limit(limit);
             }
+            let distance = queue.distance();
             if let Some(found) = look(queue) {
                 return End::Found(found);
             }
-            queue.advance(survey, &self.moves);
+            if queue.distance() == distance {
+                queue.advance(survey, &self.moves, |_| {});
+            }
         }
         End::Exhausted
     }
@@ -99,8 +102,9 @@ impl Plan<'_> {
         let (mut ranks, goal) = (vec![0; layout.len()], goal.map(|goal| layout.index(goal)));
         let end = self.each_ring(queue, survey, |queue| {
             queue.forget();
-            let rank = queue.distance() + 1;
-            queue.ring().iter().for_each(|&cell| ranks[cell as usize] = rank);
+            // Written on the way, where the cache misses hide behind other work.
+            let (rank, field) = (queue.distance() + 1, ranks.as_mut_slice());
+            queue.advance(survey, &self.moves, move |cell| field[cell] = rank);
             goal.filter(|&goal| ranks[goal] != 0)
         });
         Field {

@@ -1,0 +1,88 @@
+//! The queue's inner loops. Each takes the free neighbours of a ring, queues them in `spare`, and returns how
+//! many there are. `visit` sees each cell of the ring on the way.
+//!
+//! In the open a branch on each neighbour is predictable and fastest. Among walls it is not, and a push
+//! that always writes the slot, then keeps it or not, is over twice as fast.
+
+use core::cell::Cell;
+
+use super::marks::{FREE, OPEN};
+use crate::grid::{Corners, narrow};
+
+/// The moves, as a row and a column of the 3x3 square round a cell: the straight ones clockwise from
+/// up, then the diagonal that follows each.
+const MOVES: [(usize, usize); 8] = [(0, 1), (1, 2), (2, 1), (1, 0), (0, 2), (2, 2), (2, 0), (0, 0)];
+
+/// Calls `take` with the 3x3 square of marks round each cell, and the index of its top left.
+#[inline]
+fn each_square(marks: &mut [u8], stride: usize, ring: &[u32], mut take: impl FnMut([&[Cell<u8>]; 3], usize)) {
+    // Three views of one length, a row apart, so that one bounds check serves the whole square.
+    let (len, marks) = (marks.len() - 2 * stride, Cell::from_mut(marks).as_slice_of_cells());
+    let (above, level, below) = (&marks[..len], &marks[stride..][..len], &marks[2 * stride..][..len]);
+    for &cell in ring {
+        let corner = cell.wrapping_sub(narrow(stride + 1)) as usize;
+        let columns = corner..corner + 3;
+        take([&above[columns.clone()], &level[columns.clone()], &below[columns]], corner);
+    }
+}
+
+/// Whether few of a sample of the ring's cells are next to a wall.
+pub(super) fn is_mostly_open(marks: &[u8], stride: usize, ring: &[u32]) -> bool {
+    let sample = ring.iter().step_by(ring.len() / 16 + 1).map(|&cell| cell as usize);
+    let is_clear =
+        |at: usize| (marks[at - stride] & marks[at - 1] & marks[at + 1] & marks[at + stride] & OPEN) / OPEN;
+    5 * sample.clone().map(|at| usize::from(is_clear(at))).sum::<usize>() >= 4 * sample.len()
+}
+
+#[inline(never)]
+pub(super) fn by_branching<const N: usize>(
+    marks: &mut [u8],
+    stride: usize,
+    ring: &[u32],
+    spare: &mut [u32],
+    mut visit: impl FnMut(usize),
+) -> usize {
+    let mut taken = 0;
+    each_square(marks, stride, ring, |square, corner| {
+        visit(corner + stride + 1);
+        for &(row, col) in &MOVES[..N] {
+            let mark = square[row][col].get();
+            if mark & FREE != 0 {
+                square[row][col].set(mark - FREE);
+                spare[taken] = narrow(corner + row * stride + col);
+                taken += 1;
+            }
+        }
+    });
+    taken
+}
+
+#[inline(never)]
+pub(super) fn without_branching<const N: usize>(
+    marks: &mut [u8],
+    stride: usize,
+    ring: &[u32],
+    spare: &mut [u32],
+    corners: Corners,
+    mut visit: impl FnMut(usize),
+) -> usize {
+    let mut taken = 0;
+    each_square(marks, stride, ring, |square, corner| {
+        // All the loads come first, so that none waits for a store whose address depends on another.
+        let mut marks = [0; N];
+        for (mark, &(row, col)) in marks.iter_mut().zip(&MOVES) {
+            *mark = square[row][col].get();
+        }
+        visit(corner + stride + 1);
+        let (slots, mut count) = (&mut spare[taken..taken + N], 0);
+        for (side, &(row, col)) in MOVES[..N].iter().enumerate() {
+            let is_open = |straight: usize| marks[straight % 4] & OPEN != 0;
+            let wanted = u8::from(side < 4 || corners.allows(is_open(side), is_open(side + 1)));
+            square[row][col].set(marks[side] & !wanted);
+            slots[count] = narrow(corner + row * stride + col);
+            count += usize::from(marks[side] & wanted);
+        }
+        taken += count;
+    });
+    taken
+}
