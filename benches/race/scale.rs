@@ -39,12 +39,18 @@ fn textbook(grid: &Grid<u8>, start: Pos, goal: Pos) -> Option<usize> {
 
 pub(crate) fn small_queries(_: &[Course]) {
     let rng = &mut Rng(3);
-    let mazes: Vec<_> = (0..1000).map(|_| as_bytes(&maps::maze(rng, 10, 10))).collect();
-    let all = |solve: fn(&Grid<u8>, Pos, Pos) -> Option<usize>| -> Vec<_> {
-        mazes.iter().map(|maze| solve(maze, Pos::new(1, 1), Pos::new(9, 9))).collect()
-    };
-    let times = race([&mut || all(ours), &mut || all(textbook)]);
-    Table::new("shortest_path with fresh memory", &["textbook"]).row("10x10 mazes", mazes.len(), &times);
+    let mut table = Table::new("shortest_path with fresh memory", &["textbook"]);
+    for side in [10, 16, 32] {
+        let mazes: Vec<_> = (0..1000).map(|_| as_bytes(&maps::maze(rng, side, side))).collect();
+        let all = |solve: fn(&Grid<u8>, Pos, Pos) -> Option<usize>| -> Vec<_> {
+            mazes.iter().map(|maze| solve(maze, Pos::new(1, 1), Pos::new(side - 1, side - 1))).collect()
+        };
+        table.row(
+            &format!("{side}x{side} mazes"),
+            mazes.len(),
+            &race([&mut || all(ours), &mut || all(textbook)]),
+        );
+    }
 
     let small = maps::noise(rng, 64, 64, 10);
     let large = Grid::from_fn(4096, 4096, |pos| small[(pos.row % 64, pos.col % 64)]).unwrap();

@@ -4,16 +4,17 @@ use core::fmt;
 use crate::grid::Pos;
 
 /// What a cell is to a [`Search`](crate::Search).
+// The kernels read the low bit as "passable" and the high bit as "has a callback".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     /// Free to enter.
-    Open,
+    Open = 0b01,
     /// Never entered.
-    Wall,
+    Wall = 0b00,
     /// Free to enter, and a flood reports it to [`CellPolicy::reached`].
-    Watched,
+    Watched = 0b11,
     /// A wall, until a callback of a flood opens it with [`Wave::open`].
-    Gate,
+    Gate = 0b10,
 }
 
 /// A rule for what cells mean, and for what happens when a flood meets them.

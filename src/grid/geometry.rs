@@ -1,13 +1,16 @@
 //! What the engine needs to know about a neighbourhood on a grid of a given shape.
 
 use alloc::borrow::Cow;
+use core::ops::Range;
 
 use super::{Corners, Neighbourhood, Pos, Shape};
 
 impl Neighbourhood {
     /// Whether the offsets are those of `other`, in any order.
+    #[inline]
     pub(crate) fn moves_like(&self, other: &Self) -> bool {
-        self.offsets.len() == other.offsets.len() && self.offsets.iter().all(|it| other.offsets.contains(it))
+        self.offsets.len() == other.offsets.len()
+            && (self.offsets == other.offsets || self.offsets.iter().all(|it| other.offsets.contains(it)))
     }
 
     /// Whether every move has its opposite.
@@ -79,16 +82,17 @@ impl Neighbourhood {
             .filter_map(move |&offset| self.pass(shape, pos, Self::undo(shape, offset), is_free))
     }
 
-    /// The cells that one move reaches from beyond an edge that does not wrap, in reading order.
+    /// The rows and the columns of the cells that no move reaches from beyond an edge.
+    pub(crate) fn interior(&self, shape: Shape) -> [Range<usize>; 2] {
+        [
+            interior(shape.rows, self.wrap.joins_top_to_bottom(), self.offsets.iter().map(|it| it.0)),
+            interior(shape.cols, self.wrap.joins_left_to_right(), self.offsets.iter().map(|it| it.1)),
+        ]
+    }
+
+    /// The cells that are not in the `interior`, in reading order.
     pub(crate) fn rim(&self, shape: Shape) -> impl Iterator<Item = Pos> + use<> {
-        let Shape { rows, cols } = if shape.len() == 0 { Shape::default() } else { shape };
-        let (offsets, wrap) = (self.offsets().iter(), self.wrap());
-        let (top, bottom) = interior(rows, wrap.joins_top_to_bottom(), offsets.clone().map(|it| it.0));
-        let (left, right) = interior(cols, wrap.joins_left_to_right(), offsets.map(|it| it.1));
-        (0..rows).flat_map(move |row| {
-            let (left, right) = if (top..bottom).contains(&row) { (left, right) } else { (cols, cols) };
-            (0..left).chain(right..cols).map(move |col| Pos { row, col })
-        })
+        shape.outside_of(self.interior(shape))
     }
 
     /// How far apart two cells are when walls are ignored.
@@ -113,11 +117,11 @@ impl Neighbourhood {
 }
 
 /// The stretch of one axis that no move reaches from beyond its ends.
-fn interior(size: usize, wraps: bool, moves: impl Iterator<Item = isize>) -> (usize, usize) {
+fn interior(size: usize, wraps: bool, moves: impl Iterator<Item = isize>) -> Range<usize> {
     if wraps {
-        return (0, size);
+        return 0..size;
     }
     let (back, forth) = moves.fold((0, 0), |(back, forth), by| (by.min(back), by.max(forth)));
     let first = forth.unsigned_abs().min(size);
-    (first, size.saturating_sub(back.unsigned_abs()).max(first))
+    first..size.saturating_sub(back.unsigned_abs()).max(first)
 }

@@ -16,7 +16,7 @@ pub struct Neighbours<'a> {
 
 impl Neighbours<'_> {
     /// On a small wrapped grid, two offsets can land on one cell, or on the centre.
-    fn is_repeat(&self, pos: Pos) -> bool {
+    fn is_repeat(self, pos: Pos) -> bool {
         let lands_there = |&offset| self.shape.step(self.centre, offset, self.wrap) == Some(pos);
         pos == self.centre || self.offsets[..self.tried - 1].iter().any(lands_there)
     }
@@ -31,7 +31,7 @@ impl Iterator for Neighbours<'_> {
             let offset = *self.offsets.get(self.tried)?;
             self.tried += 1;
             if let Some(pos) = self.shape.step(self.centre, offset, self.wrap)
-                && (self.wrap == Wrap::Neither || !self.is_repeat(pos))
+                && (self.wrap == Wrap::Neither || !self.clone().is_repeat(pos))
             {
                 return Some(pos);
             }
@@ -48,6 +48,7 @@ impl FusedIterator for Neighbours<'_> {}
 impl<T, S> Grid<T, S> {
     /// The position `(down, right)` away from `pos`, or `None` if either is outside the grid.
     #[must_use]
+    #[inline]
     pub fn offset(&self, pos: impl Into<Pos>, offset: (isize, isize)) -> Option<Pos> {
         self.offset_wrapping(pos, offset, Wrap::Neither)
     }
@@ -65,6 +66,7 @@ impl<T, S> Grid<T, S> {
     /// It does not borrow the grid, so the loop may write cells. It knows no walls, so it ignores
     /// corner rules. A position outside the grid has no neighbours.
     #[doc(alias = "neighbors")]
+    #[inline]
     pub fn neighbours<'a>(&self, pos: impl Into<Pos>, neighbourhood: &'a Neighbourhood) -> Neighbours<'a> {
         let centre = pos.into();
         let offsets = if self.contains(centre) { neighbourhood.offsets() } else { &[] };

@@ -30,6 +30,7 @@ impl Pos {
 
     /// The number of four-way steps to `other` when nothing is in the way. Saturates.
     #[must_use]
+    #[inline]
     pub fn manhattan(self, other: impl Into<Pos>) -> usize {
         let other = other.into();
         self.row.abs_diff(other.row).saturating_add(self.col.abs_diff(other.col))

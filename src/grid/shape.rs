@@ -1,3 +1,5 @@
+use core::ops::Range;
+
 use super::{GridError, Pos, Wrap};
 
 /// The dimensions of a grid, known to fit a `u32` index even with a border one cell wide.
@@ -64,6 +66,14 @@ impl Shape {
             let pos = next;
             next = self.after(pos);
             pos
+        })
+    }
+
+    /// The positions that are not in a window of rows and columns, in reading order.
+    pub(crate) fn outside_of(self, [rows, cols]: [Range<usize>; 2]) -> impl Iterator<Item = Pos> {
+        (0..if self.cols == 0 { 0 } else { self.rows }).flat_map(move |row| {
+            let gap = if rows.contains(&row) { cols.clone() } else { 0..0 };
+            (0..gap.start).chain(gap.end..self.cols).map(move |col| Pos { row, col })
         })
     }
 

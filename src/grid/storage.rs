@@ -133,6 +133,7 @@ impl<T, S> Grid<T, S> {
         Self { shape, cells, cell_type: PhantomData }
     }
 
+    #[inline]
     pub(crate) fn shape(&self) -> Shape {
         self.shape
     }
@@ -140,6 +141,7 @@ impl<T, S> Grid<T, S> {
     /// The number of rows.
     #[must_use]
     #[doc(alias = "height")]
+    #[inline]
     pub fn rows(&self) -> usize {
         self.shape.rows
     }
@@ -147,6 +149,7 @@ impl<T, S> Grid<T, S> {
     /// The number of columns.
     #[must_use]
     #[doc(alias = "width")]
+    #[inline]
     pub fn cols(&self) -> usize {
         self.shape.cols
     }
@@ -166,15 +169,25 @@ impl<T, S> Grid<T, S> {
     /// Whether `pos` is inside the grid.
     #[must_use]
     #[doc(alias = "in_bounds")]
+    #[inline]
     pub fn contains(&self, pos: impl Into<Pos>) -> bool {
         self.shape.contains(pos.into())
     }
 
     #[track_caller]
+    #[inline]
     fn index_or_panic(&self, pos: Pos) -> usize {
-        assert!(self.contains(pos), "{pos} is outside the {}x{} grid", self.rows(), self.cols());
+        if !self.contains(pos) {
+            outside(pos, self.shape);
+        }
         self.shape.index(pos)
     }
+}
+
+#[cold]
+#[track_caller]
+fn outside(pos: Pos, Shape { rows, cols }: Shape) -> ! {
+    panic!("{pos} is outside the {rows}x{cols} grid")
 }
 
 impl<T, S: AsRef<[T]>> Grid<T, S> {
@@ -195,12 +208,14 @@ impl<T, S: AsRef<[T]>> Grid<T, S> {
 
     /// The cell at `pos`, or `None` outside the grid.
     #[must_use]
+    #[inline]
     pub fn get(&self, pos: impl Into<Pos>) -> Option<&T> {
         self.as_slice().get(self.shape.checked_index(pos.into())?)
     }
 
     /// The cells, row by row.
     #[must_use]
+    #[inline]
     pub fn as_slice(&self) -> &[T] {
         self.cells.as_ref()
     }
@@ -215,6 +230,7 @@ impl<T, S: AsRef<[T]>> Grid<T, S> {
 impl<T, S: AsMut<[T]>> Grid<T, S> {
     /// The cell at `pos`, to change, or `None` outside the grid.
     #[must_use]
+    #[inline]
     pub fn get_mut(&mut self, pos: impl Into<Pos>) -> Option<&mut T> {
         self.cells.as_mut().get_mut(self.shape.checked_index(pos.into())?)
     }
@@ -222,6 +238,7 @@ impl<T, S: AsMut<[T]>> Grid<T, S> {
     /// The cells, row by row, to change.
     #[must_use]
     #[doc(alias = "fill")]
+    #[inline]
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         self.cells.as_mut()
     }
@@ -232,6 +249,7 @@ impl<T, S: AsRef<[T]>, P: Into<Pos>> Index<P> for Grid<T, S> {
     type Output = T;
 
     #[track_caller]
+    #[inline]
     fn index(&self, pos: P) -> &T {
         &self.as_slice()[self.index_or_panic(pos.into())]
     }
@@ -240,6 +258,7 @@ impl<T, S: AsRef<[T]>, P: Into<Pos>> Index<P> for Grid<T, S> {
 /// Panics if the position is outside the grid.
 impl<T, S: AsRef<[T]> + AsMut<[T]>, P: Into<Pos>> IndexMut<P> for Grid<T, S> {
     #[track_caller]
+    #[inline]
     fn index_mut(&mut self, pos: P) -> &mut T {
         let index = self.index_or_panic(pos.into());
         &mut self.as_mut_slice()[index]

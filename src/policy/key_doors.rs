@@ -111,12 +111,11 @@ impl<F> KeyDoors<F> {
 impl<T, F: ToTile<T>> CellPolicy<T> for KeyDoors<F> {
     #[inline]
     fn access(&self, _: Pos, cell: &T) -> Access {
-        match self.to_tile.to_tile(cell) {
-            Tile::Wall => Access::Wall,
-            Tile::Floor | Tile::Start | Tile::Document => Access::Open,
-            Tile::Door(key) if !self.at_start.contains(key) => Access::Gate,
-            Tile::Door(_) | Tile::Key(_) => Access::Watched,
+        let tile = self.to_tile.to_tile(cell);
+        if !self.at_start.is_empty() && matches!(tile, Tile::Door(key) if self.at_start.contains(key)) {
+            return Access::Watched;
         }
+        access_with_no_keys(tile)
     }
 
     #[inline]
@@ -146,6 +145,38 @@ impl<T, F: ToTile<T>> CellPolicy<T> for KeyDoors<F> {
     }
 }
 
+/// As sums, because the compiler vectorises these and not a match on the tile.
+#[inline]
+fn access_with_no_keys(tile: Tile) -> Access {
+    let (is_key, is_door) = (matches!(tile, Tile::Key(_)), matches!(tile, Tile::Door(_)));
+    match 1 + 2 * u8::from(is_key) + u8::from(is_door) - u8::from(matches!(tile, Tile::Wall)) {
+        0 => Access::Wall,
+        1 => Access::Open,
+        2 => Access::Gate,
+        _ => Access::Watched,
+    }
+}
+
+/// For a flood alone: `blocked` opens the doors of the keys in hand, so `access` need not look at them.
+struct ForFlood<'a>(&'a mut KeyDoors);
+
+impl CellPolicy<Tile> for ForFlood<'_> {
+    #[inline]
+    fn access(&self, _: Pos, &tile: &Tile) -> Access {
+        access_with_no_keys(tile)
+    }
+
+    #[inline]
+    fn reached(&mut self, pos: Pos, tile: &Tile, wave: &mut Wave<'_>) {
+        self.0.reached(pos, tile, wave);
+    }
+
+    #[inline]
+    fn blocked(&mut self, pos: Pos, tile: &Tile, wave: &mut Wave<'_>) {
+        self.0.blocked(pos, tile, wave);
+    }
+}
+
 impl<F> fmt::Debug for KeyDoors<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("KeyDoors").field("held", &self.held).finish_non_exhaustive()
@@ -169,6 +200,6 @@ impl<F> fmt::Debug for KeyDoors<F> {
 #[expect(clippy::missing_panics_doc, reason = "it cannot")]
 pub fn collect_documents<S: AsRef<[Tile]>>(grid: &Grid<Tile, S>, keys: &KeySet) -> Haul {
     let mut doors = KeyDoors::new(keys);
-    let flood = Search::new(grid, &mut doors).start_outside().flood();
+    let flood = Search::new(grid, ForFlood(&mut doors)).start_outside().flood();
     doors.into_haul(grid, flood.expect("no position comes from the caller, and there is no limit"))
 }

@@ -4,9 +4,11 @@ use core::fmt;
 use core::iter::FusedIterator;
 
 use crate::engine::kernel::bits::{self, SIDE};
-use crate::engine::kernel::survey::pack;
 use crate::engine::kernel::tiling::Tiling;
 use crate::grid::{Grid, Pos, Shape};
+
+/// The cells of a row that fit in a word.
+const STRIP: usize = 64;
 
 /// A set of cells of one grid, at one bit a cell: what a [`flood`](crate::Search::flood) reached.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -58,7 +60,7 @@ impl Region {
 
     /// The positions in the region whose cell in `grid` is `wanted`, in reading order.
     ///
-    /// This is much faster than filtering [`iter`](Self::iter), since it looks at a block of cells at once.
+    /// This is much faster than filtering [`iter`](Self::iter), since it looks at many cells at once.
     /// So `wanted` is also asked about cells near the region.
     ///
     /// ```
@@ -71,14 +73,19 @@ impl Region {
     /// ```
     #[must_use]
     pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
-        let mut blocks = self.blocks.clone();
-        for (block, cells) in blocks.iter_mut().enumerate().filter(|(_, cells)| **cells != 0) {
-            let [matching] = pack(grid.view(), self.tiling.origin(block), |_, cell| u8::from(wanted(cell)));
-            *cells &= matching;
+        let mut positions = Vec::new();
+        for (row, cells) in grid.iter_rows().take(self.tiling.shape.rows).enumerate() {
+            for (number, cells) in cells[..cells.len().min(self.tiling.shape.cols)].chunks(STRIP).enumerate()
+            {
+                let first = Pos::new(row, number * STRIP);
+                let (mut found, mut matches) = (self.strip(first), [0; STRIP]);
+                if found != 0 {
+                    matches.iter_mut().zip(cells).for_each(|(flag, cell)| *flag = u8::from(wanted(cell)));
+                    found &= bits::squeeze(&matches);
+                    positions.extend((0..found.count_ones()).map(|_| take_first(&mut found, first)));
+                }
+            }
         }
-        let found = Self::from_blocks(self.tiling.shape, blocks);
-        let mut positions = Vec::with_capacity(found.len);
-        positions.extend(&found);
         positions
     }
 
@@ -90,6 +97,14 @@ impl Region {
         let shift = first.row % SIDE * SIDE;
         blocks.iter().rev().fold(0, |strip, block| strip << SIDE | (block >> shift & 0xff))
     }
+}
+
+/// Takes the leftmost cell out of the strip that begins at `first`.
+#[inline]
+fn take_first(strip: &mut u64, first: Pos) -> Pos {
+    let along = strip.trailing_zeros() as usize;
+    *strip &= *strip - 1;
+    Pos::new(first.row, first.col + along)
 }
 
 impl<'a> IntoIterator for &'a Region {
@@ -124,15 +139,13 @@ impl Iterator for RegionIter<'_> {
     fn next(&mut self) -> Option<Pos> {
         self.left = self.left.checked_sub(1)?;
         while self.cells == 0 {
-            self.first.col += SIDE * SIDE;
+            self.first.col += STRIP;
             if self.first.col >= self.region.tiling.shape.cols {
                 self.first = Pos::new(self.first.row + 1, 0);
             }
             self.cells = self.region.strip(self.first);
         }
-        let along = self.cells.trailing_zeros() as usize;
-        self.cells &= self.cells - 1;
-        Some(Pos::new(self.first.row, self.first.col + along))
+        Some(take_first(&mut self.cells, self.first))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

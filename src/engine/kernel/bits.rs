@@ -73,9 +73,39 @@ pub(in crate::engine) fn each(mut word: u64) -> impl Iterator<Item = u64> {
     })
 }
 
-/// The lowest bits of eight bytes, as the eight bits of one.
+/// 64 bytes that are each 0 or 1, as the bits of one word.
 #[inline]
-pub(in crate::engine) fn squeeze(bytes: u64) -> u8 {
-    // Byte i is multiplied up to bit 56 + i, and no two partial products meet.
-    (bytes & LEFT_EDGE).wrapping_mul(0x0102_0408_1020_4080).to_be_bytes()[0]
+pub(in crate::engine) fn squeeze(bytes: &[u8; 64]) -> u64 {
+    let [word] = squeeze_planes(|row| bytes.as_chunks().0[row]);
+    word
+}
+
+/// Eight rows of bytes below 4, as a block for each of their first `PLANES` bits.
+#[inline]
+pub(super) fn squeeze_planes<const PLANES: usize>(row: impl Fn(usize) -> [u8; SIDE]) -> [u64; PLANES] {
+    const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
+    // Shifted and laid over each other, the rows make a byte of each column.
+    let row = |number: usize| u64::from_le_bytes(row(number));
+    let [even, odd] =
+        [0, 1].map(|first| row(first) | row(first + 2) << 2 | row(first + 4) << 4 | row(first + 6) << 6);
+    core::array::from_fn(|plane| transpose((even >> plane & EVEN_BITS) | (odd >> plane & EVEN_BITS) << 1))
+}
+
+/// Swaps rows and columns: the two far corners of each 2x2 square, then of each 4x4, then of the whole.
+#[inline]
+fn transpose(cells: u64) -> u64 {
+    let swap = |cells: u64, (top_right, apart): (u64, u32)| {
+        let differing = (cells ^ cells >> apart) & top_right;
+        cells ^ differing ^ differing << apart
+    };
+    [(0x00aa_00aa_00aa_00aa, 7), (0x0000_cccc_0000_cccc, 14), (0x0000_0000_f0f0_f0f0, 28)]
+        .into_iter()
+        .fold(cells, swap)
+}
+
+/// The cells of a block that are in the first `rows` rows and the first `cols` columns.
+#[inline]
+pub(super) fn top_left(rows: usize, cols: usize) -> u64 {
+    let low_bits = |count: usize| if count >= 64 { !0 } else { (1 << count) - 1 };
+    low_bits(rows.min(SIDE) * SIDE) & (LEFT_EDGE * low_bits(cols.min(SIDE)))
 }

@@ -6,8 +6,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::bits::{self, down, left, right, up};
-use super::survey::{Map, pack};
+use super::bits::{self, SIDE, down, left, right, up};
+use super::survey::Map;
 use super::table::BlockTable;
 use super::tiling::Tiling;
 use super::worklist::Worklist;
@@ -23,6 +23,9 @@ const SPECIAL: usize = 1;
 const SHUT: usize = 2;
 /// Cells that the wave has touched and not yet dealt with.
 const TOUCHED: usize = 3;
+
+/// The columns that are surveyed together.
+const STRIP: usize = 8 * SIDE;
 
 #[derive(Default)]
 pub(in crate::engine) struct FloodMemory {
@@ -46,7 +49,8 @@ pub(in crate::engine) fn flood<T, P: CellPolicy<T>>(
     memory: &mut FloodMemory,
     map: &mut Map<'_, T, P>,
     moves: &Neighbourhood,
-    starts: impl Iterator<Item = Pos>,
+    starts: &[Pos],
+    from_outside: bool,
 ) -> Result<Vec<u64>, SearchError> {
     let tiling = Tiling::new(map.grid.shape());
     memory.table.begin(tiling.len());
@@ -54,7 +58,12 @@ pub(in crate::engine) fn flood<T, P: CellPolicy<T>>(
     memory.orders.to_open.clear();
     memory.orders.stop = false;
     let mut flood = Flood { memory, map, tiling, reached: vec![0; tiling.len()] };
-    starts.for_each(|start| flood.touch([(tiling.block(start), bits::bit(start))]));
+    for &start in starts {
+        flood.touch([(tiling.block(start), bits::bit(start))]);
+    }
+    if from_outside {
+        tiling.outside_of(moves.interior(tiling.shape)).for_each(|rim| flood.touch([rim]));
+    }
 
     let moves = moves.for_reach();
     let ended = match moves.wrap() {
@@ -109,7 +118,7 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
                 if special == 0 {
                     break;
                 }
-                touched = spread(self.meet(block, special)?);
+                touched = special | spread(self.meet(block, special)?);
             }
             // Nothing is ever reached in a border block, which has no neighbours to hand to.
             if self.reached[block] != before {
@@ -155,24 +164,28 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
     }
 
     /// Runs the callbacks for special cells that the wave touches, and returns those that it enters.
+    /// It ends early at one that gives an order.
     #[inline]
     fn meet(&mut self, block: usize, cells: u64) -> Result<u64, Halt> {
-        let (origin, mut entered) = (self.tiling.origin(block), 0);
+        let (origin, grid) = (self.tiling.origin(block), self.map.grid);
+        let (shut, mut entered) = (self.memory.table.words[block][SHUT], 0);
         for cell in bits::each(cells) {
-            let pos = bits::first(cell, origin);
-            let FloodMemory { table, orders, .. } = &mut *self.memory;
-            table.words[block][DONE] |= cell;
-            if table.words[block][SHUT] & cell == 0 {
+            let (pos, orders) = (bits::first(cell, origin), &mut self.memory.orders);
+            if shut & cell == 0 {
                 entered |= cell;
-                self.reached[block] |= cell;
-                self.map.policy.reached(pos, self.map.grid.cell(pos), &mut Wave(orders));
+                self.map.policy.reached(pos, grid.cell(pos), &mut Wave(orders));
             } else {
-                self.map.policy.blocked(pos, self.map.grid.cell(pos), &mut Wave(orders));
+                self.map.policy.blocked(pos, grid.cell(pos), &mut Wave(orders));
             }
             if orders.stop || !orders.to_open.is_empty() {
-                self.obey()?;
+                // A gate that this opens is waited at only if its turn has come.
+                self.memory.table.words[block][DONE] |= cells & (cell | (cell - 1));
+                self.reached[block] |= entered;
+                return self.obey().map(|()| entered);
             }
         }
+        self.memory.table.words[block][DONE] |= cells;
+        self.reached[block] |= entered;
         Ok(entered)
     }
 
@@ -197,19 +210,25 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
         }
     }
 
+    /// Surveys the strip of blocks that holds `block`. A flood tends to need them all, and long rows read faster.
     #[inline(never)]
     fn survey_block(&mut self, block: usize) {
-        let (origin, policy) = (self.tiling.origin(block), &self.map.policy);
-        // Two bits a cell, and none for a wall, as for the cells beyond the grid.
-        let code = |pos, cell: &T| match policy.access(pos, cell) {
-            Access::Open => 0b01,
-            Access::Wall => 0b00,
-            Access::Watched => 0b11,
-            Access::Gate => 0b10,
-        };
-        let [passable, special] = pack(self.map.grid, origin, code);
-        let words = &mut self.memory.table.words[block];
-        (words[DONE], words[SPECIAL], words[SHUT]) = (!(passable | special), special, special & !passable);
-        self.memory.table.tag(block, 1);
+        let (origin, shape, table) = (self.tiling.origin(block), self.tiling.shape, &mut self.memory.table);
+        if !shape.contains(origin) {
+            table.words[block][DONE] = !0;
+            return table.tag(block, 1);
+        }
+        let first = Pos::new(origin.row, origin.col - origin.col % STRIP);
+        let (mut rows, width) = ([[Access::Wall as u8; STRIP]; SIDE], STRIP.min(shape.cols - first.col));
+        for (row, bytes) in (first.row..shape.rows).zip(&mut rows) {
+            self.map.access_run(Pos::new(row, first.col), &mut bytes[..width]);
+        }
+        for (along, block) in (0..width.div_ceil(SIDE)).zip(self.tiling.block(first)..) {
+            let [passable, special] = bits::squeeze_planes(|row| rows[row].as_chunks().0[along]);
+            let words = &mut table.words[block];
+            (words[DONE], words[SPECIAL], words[SHUT]) =
+                (!(passable | special), special, special & !passable);
+            table.tag(block, 1);
+        }
     }
 }

@@ -6,6 +6,7 @@ mod expand;
 pub(super) mod flood;
 mod fold;
 mod marks;
+pub(super) mod pocket;
 pub(super) mod queue;
 pub(super) mod rings;
 pub(super) mod runs;

@@ -82,9 +82,7 @@ impl Runs {
             survey.open_run(Pos::new(row, 0), 1, &mut bytes[..cols]);
             let mut carry = 0;
             for bytes in bytes.as_chunks::<WORD>().0 {
-                let octets = bytes.as_chunks().0.iter().rev();
-                let open = octets
-                    .fold(0, |word, &octet| word << 8 | u64::from(bits::squeeze(u64::from_le_bytes(octet))));
+                let open = bits::squeeze(bytes);
                 let heads = if joined_along_rows { open & !(open << 1 | carry) } else { open };
                 self.spans.push(Span { open, heads, runs_before: count });
                 (count, carry) = (count + heads.count_ones(), open >> 63);

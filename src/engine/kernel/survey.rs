@@ -22,63 +22,56 @@ pub(in crate::engine) struct Map<'a, T, P> {
 }
 
 impl<T, P: CellPolicy<T>> Map<'_, T, P> {
+    /// Writes a byte for each cell of a row, from `first` on.
     #[inline]
-    fn is_open(&self, pos: Pos, cell: &T) -> bool {
-        matches!(self.policy.access(pos, cell), Access::Open | Access::Watched)
+    fn read(&self, first: Pos, bytes: &mut [u8], encode: impl Fn(Access) -> u8) {
+        let cells = &self.grid.as_slice()[self.grid.shape().index(first)..][..bytes.len()];
+        for (along, (byte, cell)) in bytes.iter_mut().zip(cells).enumerate() {
+            *byte = encode(self.policy.access(Pos::new(first.row, first.col + along), cell));
+        }
     }
+
+    /// Not inlined: while the bytes go to memory, the compiler makes one vector operation of each row.
+    #[inline(never)]
+    fn read_block(&self, first: Pos, rows: &mut [[u8; SIDE]]) {
+        for (down, bytes) in rows.iter_mut().enumerate() {
+            self.read(Pos::new(first.row + down, first.col), bytes, is_open);
+        }
+    }
+
+    /// The `Access` of each cell of a row, from `first` on.
+    #[inline(never)]
+    pub(super) fn access_run(&self, first: Pos, bytes: &mut [u8]) {
+        self.read(first, bytes, |access| access as u8);
+    }
+}
+
+#[inline]
+fn is_open(access: Access) -> u8 {
+    access as u8 & 1
 }
 
 impl<T, P: CellPolicy<T>> Survey for Map<'_, T, P> {
     fn open_block(&self, origin: Pos) -> u64 {
-        let [open] = pack(self.grid, origin, |pos, cell| u8::from(self.is_open(pos, cell)));
-        open
+        if !self.grid.contains(origin) {
+            return 0;
+        }
+        let (cols, height) = (self.grid.cols(), SIDE.min(self.grid.rows() - origin.row));
+        // A block that overhangs the right edge is read further left, so that its rows stay eight wide.
+        let first = Pos::new(origin.row, origin.col.min(cols.saturating_sub(SIDE)));
+        let mut rows = [[0; SIDE]; SIDE];
+        if cols >= SIDE {
+            self.read_block(first, &mut rows[..height]);
+        } else {
+            (0..height)
+                .for_each(|down| self.open_run(Pos::new(first.row + down, 0), 1, &mut rows[down][..cols]));
+        }
+        let ([open], overhang) = (bits::squeeze_planes(|row| rows[row]), origin.col - first.col);
+        (open >> overhang) & (LEFT_EDGE * (0xff >> overhang))
     }
 
+    #[inline(never)]
     fn open_run(&self, first: Pos, if_open: u8, marks: &mut [u8]) {
-        let cells = &self.grid.as_slice()[self.grid.shape().index(first)..][..marks.len()];
-        for (along, (mark, cell)) in marks.iter_mut().zip(cells).enumerate() {
-            *mark = if self.is_open(Pos::new(first.row, first.col + along), cell) { if_open } else { 0 };
-        }
+        self.read(first, marks, |access| is_open(access).wrapping_neg() & if_open);
     }
-}
-
-/// One word for each of the low bits of `flags`, over the block at `origin`. Cells off the grid are 0.
-#[inline]
-pub(in crate::engine) fn pack<T, const PLANES: usize>(
-    grid: Grid<T, &[T]>,
-    origin: Pos,
-    flags: impl Fn(Pos, &T) -> u8,
-) -> [u64; PLANES] {
-    if !grid.contains(origin) {
-        return [0; PLANES];
-    }
-    // A block that overhangs the right edge is read further left, so that its rows stay eight wide.
-    let first = Pos::new(origin.row, origin.col.min(grid.cols().saturating_sub(SIDE)));
-    let mut rows = [[0; SIDE]; SIDE];
-    read_block(&grid, first, &flags, &mut rows);
-    let overhang = origin.col - first.col;
-    core::array::from_fn(|plane| {
-        let word = u64::from_le_bytes(rows.map(|row| bits::squeeze(u64::from_le_bytes(row) >> plane)));
-        (word >> overhang) & (LEFT_EDGE * (0xff >> overhang))
-    })
-}
-
-/// Not inlined: while the bytes go to memory, the compiler makes one vector operation of each row.
-#[inline(never)]
-fn read_block<T>(
-    grid: &Grid<T, &[T]>,
-    first: Pos,
-    flags: &impl Fn(Pos, &T) -> u8,
-    rows: &mut [[u8; SIDE]; SIDE],
-) {
-    let (cells, cols) = (&grid.as_slice()[grid.shape().index(first)..], grid.cols());
-    let mut read = |height: usize, width: usize| {
-        for (down, bytes) in rows[..height].iter_mut().enumerate() {
-            for (along, (byte, cell)) in bytes.iter_mut().zip(&cells[down * cols..][..width]).enumerate() {
-                *byte = flags(Pos::new(first.row + down, first.col + along), cell);
-            }
-        }
-    };
-    let height = SIDE.min(grid.rows() - first.row);
-    if cols >= SIDE { read(height, SIDE) } else { read(height, cols) }
 }

@@ -1,4 +1,6 @@
-use super::bits::{SIDE, down, up};
+use core::ops::Range;
+
+use super::bits::{SIDE, down, top_left, up};
 use crate::grid::{Pos, Shape, narrow};
 
 /// Numbers the blocks of a grid row by row, inside a border of blocks that hold no cells.
@@ -27,6 +29,23 @@ impl Tiling {
         (pos.row / SIDE + 1) * self.stride + pos.col / SIDE + 1
     }
 
+    /// The blocks and cells that are not in a window of rows and columns. Some may be beyond the grid.
+    pub(super) fn outside_of(self, [rows, cols]: [Range<usize>; 2]) -> impl Iterator<Item = (usize, u64)> {
+        let whole_blocks = |cells: &Range<usize>| {
+            cells.start.div_ceil(SIDE)..(cells.end / SIDE).max(cells.start.div_ceil(SIDE))
+        };
+        let blocks = Shape { rows: self.shape.rows.div_ceil(SIDE), cols: self.stride - 1 };
+        blocks.outside_of([whole_blocks(&rows), whole_blocks(&cols)]).map(move |block| {
+            let origin = Pos::new(block.row * SIDE, block.col * SIDE);
+            let before = |row: usize, col: usize| {
+                top_left(row.saturating_sub(origin.row), col.saturating_sub(origin.col))
+            };
+            let window =
+                before(rows.end, cols.end) & !before(rows.start, cols.end) & !before(rows.end, cols.start);
+            (self.block(origin), !window)
+        })
+    }
+
     /// Where three sets of cells of a block land, of which the first rises a row and the last falls one.
     #[inline]
     pub(super) fn column_offers(self, block: usize, [rising, level, falling]: [u64; 3]) -> [(usize, u64); 3] {
@@ -40,7 +59,7 @@ impl Tiling {
 
     /// The top left cell of a block. For a border block it is outside the grid.
     #[inline]
-    pub(in crate::engine) fn origin(self, block: usize) -> Pos {
+    pub(super) fn origin(self, block: usize) -> Pos {
         let (block, stride) = (narrow(block), narrow(self.stride));
         let first = |number: u32| (number as usize * SIDE).wrapping_sub(SIDE);
         Pos::new(first(block / stride), first(block % stride))

@@ -14,7 +14,8 @@ impl Worklist {
     /// that had none waiting.
     ///
     /// It always writes the slot, then keeps it or not: whether a block gets work is too hard to predict.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "as a call, its arrays go through memory")]
     pub(super) fn offer<const N: usize, const WORDS: usize>(
         &mut self,
         table: &mut [[u64; WORDS]],

@@ -9,7 +9,7 @@ use super::interner::Interner;
 use super::ledger::{Arrival, Ledger, NONE};
 use super::move_policy::{MovePolicy, Moves, Node};
 use crate::engine::error::{SearchError, inside};
-use crate::grid::{Grid, Pos, narrow};
+use crate::grid::{Grid, Pos};
 
 #[derive(Default)]
 pub(in crate::engine) struct RouterMemory {
@@ -32,7 +32,7 @@ pub(super) struct BestFirst<'a, T, S> {
 
 impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
     pub(super) fn new(memory: &'a mut RouterMemory, grid: Grid<T, &'a [T]>, bounds: Bounds) -> Self {
-        memory.ledger.begin(grid.len());
+        memory.ledger.begin(grid.shape());
         memory.frontier.begin();
         Self { memory, grid, states: Interner::default(), bounds }
     }
@@ -53,13 +53,13 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         let (mut moves, mut parent, mut paid) = (starts, NONE, 0_u64);
         loop {
             while let Some((pos, state, step_cost)) = moves.priced.pop() {
-                let cell = narrow(shape.index(inside(shape, pos)?));
+                inside(shape, pos)?;
                 let Some(cost) = paid.checked_add(step_cost).filter(|&cost| cost <= limit) else {
                     moves.too_dear.push((pos, state));
                     continue;
                 };
                 let state = states.number(state);
-                if let Some(arrival) = ledger.improve(Arrival { cost, cell, state, parent, beaten: false }) {
+                if let Some(arrival) = ledger.improve(pos, state, cost, parent) {
                     if arrival as usize > budget {
                         return Err(SearchError::BudgetExceeded { budget });
                     }
@@ -67,11 +67,11 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
                 }
             }
             let Some(next) = frontier.pop() else { break };
-            let Arrival { cost, cell, state, beaten, .. } = ledger.arrivals[next as usize];
-            if beaten {
+            let arrival @ Arrival { cost, state, .. } = ledger.arrivals[next as usize];
+            if arrival.is_beaten() {
                 continue;
             }
-            let node = Node { grid: &grid, pos: shape.pos(cell as usize), state: states.value(state), cost };
+            let node = Node { grid: &grid, pos: arrival.pos(), state: states.value(state), cost };
             if is_goal(node) {
                 return Ok(Some(next));
             }
@@ -85,7 +85,7 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
     fn check_nothing_missed(&mut self, too_dear: Vec<(Pos, S)>) -> Result<(), SearchError> {
         let shape = self.grid.shape();
         for (pos, state) in too_dear {
-            if !self.memory.ledger.is_reached(self.states.number(state), shape.index(inside(shape, pos)?)) {
+            if !self.memory.ledger.is_reached(inside(shape, pos)?, self.states.number(state)) {
                 let limit = self.bounds.limit;
                 return Err(limit
                     .map_or(SearchError::CostOverflow { pos }, |limit| SearchError::LimitReached { limit }));
@@ -99,7 +99,7 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         let (mut cells, mut states, mut at) = (Vec::new(), Vec::new(), goal);
         while at != NONE {
             let arrival = arrivals[at as usize];
-            cells.push(self.grid.shape().pos(arrival.cell as usize));
+            cells.push(arrival.pos());
             states.push(self.states.value(arrival.state).clone());
             at = arrival.parent;
         }

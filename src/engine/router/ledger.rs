@@ -6,12 +6,14 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::interner::Interner;
-use crate::grid::narrow;
+use crate::grid::{Pos, Shape, narrow};
 
 const MOST_DENSE_STATES: usize = 64;
-/// The marks that dense states may take together, unless two states need more.
-const MOST_DENSE_MARKS: usize = 1 << 25;
-const PAGE: usize = 16;
+/// The pages that dense states may take together, unless two states need more.
+const MOST_DENSE_PAGES: usize = 1 << 21;
+/// Marks lie in square pages, so that a cell and its neighbours mostly share a cache line.
+const PAGE_SIDE: usize = 4;
+type Page = [u32; PAGE_SIDE * PAGE_SIDE];
 
 /// The number of no arrival. Real ones count from 1, so zeroed marks are empty.
 pub(super) const NONE: u32 = 0;
@@ -19,11 +21,25 @@ pub(super) const NONE: u32 = 0;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Arrival {
     pub(super) cost: u64,
-    pub(super) cell: u32,
     pub(super) state: u32,
     pub(super) parent: u32,
-    /// A cheaper arrival has taken its place.
-    pub(super) beaten: bool,
+    /// Its top bit, which no row needs, is set once a cheaper arrival has taken this one's place.
+    row: u32,
+    col: u32,
+}
+
+const BEATEN: u32 = 1 << 31;
+
+impl Arrival {
+    #[inline]
+    pub(super) fn pos(self) -> Pos {
+        Pos::new((self.row & !BEATEN) as usize, self.col as usize)
+    }
+
+    #[inline]
+    pub(super) fn is_beaten(self) -> bool {
+        self.row & BEATEN != 0
+    }
 }
 
 #[derive(Default)]
@@ -34,71 +50,78 @@ pub(super) struct Ledger {
 
 #[derive(Default)]
 struct Marks {
-    cells: usize,
+    pages_across: usize,
+    pages_per_state: usize,
     dense_states: usize,
     /// Layers in use, and after them spare ones, all empty.
-    dense: Vec<Vec<u32>>,
+    dense: Vec<Vec<Page>>,
     in_use: usize,
     page_numbers: Interner<u64>,
-    pages: Vec<[u32; PAGE]>,
+    loose_pages: Vec<Page>,
 }
 
 impl Ledger {
-    pub(super) fn begin(&mut self, cells: usize) {
+    pub(super) fn begin(&mut self, shape: Shape) {
         let marks = &mut self.marks;
-        for arrival in self.arrivals.drain(..).filter(|arrival| (arrival.state as usize) < marks.in_use) {
-            marks.dense[arrival.state as usize][arrival.cell as usize] = NONE;
+        for arrival in self.arrivals.drain(..) {
+            if (arrival.state as usize) < marks.in_use {
+                *marks.get(arrival.state, arrival.pos()) = NONE;
+            }
         }
         self.arrivals.push(Arrival::default());
-        marks.dense.retain(|layer| layer.len() >= cells);
+        marks.pages_across = shape.cols.div_ceil(PAGE_SIDE);
+        marks.pages_per_state = marks.pages_across * shape.rows.div_ceil(PAGE_SIDE);
+        marks.dense_states = (MOST_DENSE_PAGES / marks.pages_per_state.max(1)).clamp(2, MOST_DENSE_STATES);
+        marks.dense.retain(|layer| layer.len() >= marks.pages_per_state);
+        marks.in_use = 0;
         marks.page_numbers.clear();
-        marks.pages.clear();
-        (marks.cells, marks.in_use) = (cells, 0);
-        marks.dense_states = (MOST_DENSE_MARKS / cells.max(1)).clamp(2, MOST_DENSE_STATES);
+        marks.loose_pages.clear();
     }
 
-    /// Records `arrival` and returns its number, unless one as cheap is known.
+    /// Records an arrival and returns its number, unless one as cheap is known.
     #[inline]
-    pub(super) fn improve(&mut self, arrival: Arrival) -> Option<u32> {
-        let mark = self.marks.get(arrival.state, arrival.cell as usize);
+    pub(super) fn improve(&mut self, pos: Pos, state: u32, cost: u64, parent: u32) -> Option<u32> {
+        let mark = self.marks.get(state, pos);
         if *mark != NONE {
             let known = &mut self.arrivals[*mark as usize];
-            if known.cost <= arrival.cost {
+            if known.cost <= cost {
                 return None;
             }
-            known.beaten = true;
+            known.row |= BEATEN;
         }
-        self.arrivals.push(arrival);
-        *mark = narrow(self.arrivals.len() - 1);
+        *mark = narrow(self.arrivals.len());
+        self.arrivals.push(Arrival { cost, state, parent, row: narrow(pos.row), col: narrow(pos.col) });
         Some(*mark)
     }
 
-    pub(super) fn is_reached(&mut self, state: u32, cell: usize) -> bool {
-        *self.marks.get(state, cell) != NONE
+    pub(super) fn is_reached(&mut self, pos: Pos, state: u32) -> bool {
+        *self.marks.get(state, pos) != NONE
     }
 }
 
 impl Marks {
     #[inline]
-    fn get(&mut self, state: u32, cell: usize) -> &mut u32 {
-        if (state as usize) < self.in_use {
-            &mut self.dense[state as usize][cell]
-        } else {
-            self.get_slowly(state, cell)
-        }
+    fn get(&mut self, state: u32, pos: Pos) -> &mut u32 {
+        let number = pos.row / PAGE_SIDE * self.pages_across + pos.col / PAGE_SIDE;
+        let is_dense = (state as usize) < self.in_use;
+        let page =
+            if is_dense { &mut self.dense[state as usize][number] } else { self.make_page(state, number) };
+        &mut page[pos.row % PAGE_SIDE * PAGE_SIDE + pos.col % PAGE_SIDE]
     }
 
     #[inline(never)]
-    fn get_slowly(&mut self, state: u32, cell: usize) -> &mut u32 {
+    fn make_page(&mut self, state: u32, number: usize) -> &mut Page {
         if (state as usize) < self.dense_states {
             self.in_use = state as usize + 1;
-            self.dense.resize_with(self.in_use.max(self.dense.len()), || vec![NONE; self.cells]);
-            return &mut self.dense[state as usize][cell];
+            self.dense.resize_with(self.in_use.max(self.dense.len()), || {
+                vec![Page::default(); self.pages_per_state]
+            });
+            return &mut self.dense[state as usize][number];
         }
-        let page = self.page_numbers.number(u64::from(state) << 32 | (cell / PAGE) as u64) as usize;
-        if page == self.pages.len() {
-            self.pages.push([NONE; PAGE]);
+        let loose = self.page_numbers.number(u64::from(state) << 32 | number as u64) as usize;
+        if loose == self.loose_pages.len() {
+            self.loose_pages.push(Page::default());
         }
-        &mut self.pages[page][cell % PAGE]
+        &mut self.loose_pages[loose]
     }
 }

@@ -81,7 +81,8 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
         self.plan.check_starts()?;
         self.plan.check_no_limit()?;
         let mut memory = Memory::of(self.scratch, |scratch| &mut scratch.flood);
-        let blocks = flood(memory.get(), &mut self.map, &self.plan.moves, self.plan.each_start())?;
+        let blocks =
+            flood(memory.get(), &mut self.map, &self.plan.moves, &self.plan.starts, self.plan.outside)?;
         Ok(Region::from_blocks(self.plan.shape, blocks))
     }
 

@@ -7,7 +7,7 @@ use crate::engine::cell_policy::CellPolicy;
 use crate::engine::error::{SearchError, inside};
 use crate::engine::kernel::queue::Queue;
 use crate::engine::kernel::survey::Survey;
-use crate::engine::kernel::{Outcome, detour, rings};
+use crate::engine::kernel::{Outcome, detour, pocket, rings};
 use crate::engine::scratch::{Memory, Scratch};
 use crate::grid::{Neighbourhood, Pos, Wrap};
 
@@ -117,7 +117,10 @@ impl Plan<'_> {
             _ => return Ok(None),
         };
         let limit = self.limit.unwrap_or(u32::MAX) as usize;
-        Ok(if self.moves.moves_like(&Neighbourhood::FOUR) {
+        let four_way = self.moves.moves_like(&Neighbourhood::FOUR);
+        Ok(if four_way && pocket::fits(self.shape) {
+            Some(pocket::path(survey, self.shape, ends, limit))
+        } else if four_way {
             let mut memory = Memory::of(scratch, |scratch| &mut scratch.detour);
             Some(detour::path(memory.get(), survey, self.shape, ends, limit))
         } else if self.moves.moves_like(&Neighbourhood::EIGHT) {

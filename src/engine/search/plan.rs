@@ -57,7 +57,7 @@ impl Plan<'_> {
         self.limit.map_or(Ok(()), |_| Err(SearchError::LimitNotSupported))
     }
 
-    pub(super) fn each_start(&self) -> impl Iterator<Item = Pos> {
+    fn each_start(&self) -> impl Iterator<Item = Pos> {
         let rim = self.outside.then(|| self.moves.rim(self.shape));
         self.starts.iter().copied().chain(rim.into_iter().flatten())
     }
