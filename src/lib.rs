@@ -1,4 +1,33 @@
 //! Fast search on grids, with your own rule for what a cell means.
+//!
+//! ```
+//! use gridwave::{Grid, KeySet, Tile, collect_documents, shortest_path};
+//!
+//! let maze: Grid<char> = "..#\n#..".parse()?;
+//! let path = shortest_path(&maze, (0, 0), (1, 2), |&cell| cell != '#')?;
+//! assert_eq!(path.map(|path| path.steps()), Some(3));
+//!
+//! let level: Grid<Tile> = "#####\n.aA$#\n#####".parse()?;
+//! assert_eq!(collect_documents(&level, &KeySet::new()).documents().len(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Positions are always `(row, col)`, from the top left.
+//!
+//! | For | Use |
+//! |---|---|
+//! | holding cells, owned or borrowed | [`Grid`], [`Pos`], [`Neighbourhood`] |
+//! | paths, distances, floods and components, where every move is one step | [`Search`], with a closure or a [`CellPolicy`] |
+//! | costs, jumps, or a walker with state | [`Router`], with [`EntryCost`], [`StepCost`] or a [`MovePolicy`] |
+//! | keys and doors: what can be reached, and what stays locked | [`collect_documents`], [`KeyDoors`], [`Haul`] |
+//! | keys and doors: the walk itself | [`KeyWalk`] |
+//! | many queries in a row | [`Scratch`] |
+//! | reading files, and drawing answers | [`mod@format`], [`render`] |
+//!
+//! The [`manual`] says which query answers which question, and how to write a policy.
+//!
+//! The crate is `no_std` with `alloc`, and has no `unsafe`. The feature `serde` lets [`Grid`], [`Pos`],
+//! [`Tile`], [`Key`] and [`KeySet`] be stored.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -19,3 +48,20 @@ pub use policy::{
     EntryCost, Haul, Key, KeyDoors, KeySet, KeyWalk, Leg, MazeDistance, Step, StepCost, SymbolError, Tile,
     Walk, collect_documents, shortest_path,
 };
+
+/// The pages of the manual. There is nothing here to import.
+#[cfg(any(doc, doctest))]
+pub mod manual {
+    #[doc = include_str!("../docs/queries.md")]
+    pub mod queries {}
+    #[doc = include_str!("../docs/policies.md")]
+    pub mod policies {}
+    #[doc = include_str!("../docs/formats.md")]
+    pub mod formats {}
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/architecture.md")]
+#[doc = include_str!("../docs/performance.md")]
+mod other_pages {}

@@ -84,7 +84,7 @@ pub(crate) fn collect(courses: &[Course]) {
     for links in [1_000, 10_000, 60_000] {
         let level = chain(links);
         let [time] = race([&mut || {
-            assert_eq!(collect_documents(&level, &KeySet::new()).opened_doors().len(), links.into())
+            assert_eq!(collect_documents(&level, &KeySet::new()).opened_doors().len(), links.into());
         }]);
         println!("{links:6} links: {:.1} ns a cell", time * 1e9 / float(level.len()));
     }

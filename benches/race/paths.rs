@@ -128,7 +128,7 @@ struct Plot {
 pub(crate) fn own_policies(courses: &[Course]) {
     fn times<T>(courses: &[Course], cell: fn(&u8) -> T, is_open: impl Fn(&T) -> bool + Copy) -> [f64; 2] {
         let grids: Vec<Grid<T>> = courses.iter().map(|course| course.grid.map(cell)).collect();
-        let all = |solve: &dyn Fn(&Grid<T>, Pos, Pos) -> Option<Path>| -> Vec<_> {
+        let all = |solve: &dyn Fn(_, Pos, Pos) -> Option<Path>| -> Vec<_> {
             let steps = |(course, grid): (&Course, _)| {
                 course.run(|start, goal| solve(grid, start, goal).map(|it| it.steps()))
             };

@@ -40,7 +40,9 @@ pub(crate) struct Table {
 impl Table {
     pub(crate) fn new(title: &str, rivals: &[&str]) -> Self {
         print!("\n{title}\n{:28}{:>12}", "", "gridwave us");
-        rivals.iter().for_each(|rival| print!("{rival:>14}"));
+        for rival in rivals {
+            print!("{rival:>14}");
+        }
         println!();
         Self { ratios: Vec::new() }
     }

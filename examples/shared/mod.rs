@@ -84,7 +84,7 @@ pub(crate) fn run_on_files(
             match argument.to_str() {
                 Some("--show") => out.show = true,
                 Some("--svg") => {
-                    out.svg = Some((arguments.next().ok_or("--svg needs a file name")?, Vec::new()))
+                    out.svg = Some((arguments.next().ok_or("--svg needs a file name")?, Vec::new()));
                 }
                 Some("--help" | "-h") => return Output { lines: vec![usage], ..Output::default() }.print(),
                 Some(flag) if flag.starts_with("--") => {

@@ -16,7 +16,7 @@ pub struct Neighbours<'a> {
 
 impl Neighbours<'_> {
     /// On a small wrapped grid, two offsets can land on one cell, or on the centre.
-    fn is_repeat(self, pos: Pos) -> bool {
+    fn repeats(self, pos: Pos) -> bool {
         let lands_there = |&offset| self.shape.step(self.centre, offset, self.wrap) == Some(pos);
         pos == self.centre || self.offsets[..self.tried - 1].iter().any(lands_there)
     }
@@ -31,7 +31,7 @@ impl Iterator for Neighbours<'_> {
             let offset = *self.offsets.get(self.tried)?;
             self.tried += 1;
             if let Some(pos) = self.shape.step(self.centre, offset, self.wrap)
-                && (self.wrap == Wrap::Neither || !self.clone().is_repeat(pos))
+                && (self.wrap == Wrap::Neither || !self.clone().repeats(pos))
             {
                 return Some(pos);
             }

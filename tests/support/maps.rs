@@ -113,7 +113,9 @@ pub(crate) fn vault(rng: &mut Rng, floor: &Grid<bool>, starts: &[Pos]) -> Grid<T
     let open: Vec<Pos> = floor.find_all(|&open| open).collect();
     'attempt: loop {
         let mut level = floor.map(|&open| if open { Tile::Floor } else { Tile::Wall });
-        starts.iter().for_each(|start| level[start] = Tile::Start);
+        for start in starts {
+            level[start] = Tile::Start;
+        }
         for key in 0..26 {
             let free: Vec<Pos> = open.iter().copied().filter(|pos| level[pos] == Tile::Floor).collect();
             level[rng.pick(&free)] = Tile::Door(Key(key));

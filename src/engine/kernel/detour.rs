@@ -119,7 +119,7 @@ impl Detour<'_> {
         let mut visits = 0;
         loop {
             let [ahead, behind] = self.waves;
-            let is_winding = visits > VISITS_PER_BLOCK * (self.memory.table.touched.len() + 16);
+            let is_winding = visits > VISITS_PER_BLOCK * (self.memory.table.tagged + 16);
             let side = usize::from((behind.levels > 0 || is_winding) && behind.visits < ahead.visits);
             let mut levels = [ahead.levels, behind.levels].map(|levels| levels.saturating_sub(1));
             levels[side] = self.waves[side].levels;

@@ -9,6 +9,7 @@ use super::expand;
 pub(in crate::engine) use super::marks::Bordered;
 use super::marks::{FREE, GOAL, Marks, OPEN, RING_START};
 use super::survey::Survey;
+use super::worklist::grow;
 use crate::grid::{Corners, Neighbourhood, Pos, Shape, Wrap, narrow};
 
 /// How a ring finds the next.
@@ -121,7 +122,7 @@ impl Queue {
         self.make_room((self.tail - self.head).saturating_mul(N));
         let (ring, spare) = self.cells[self.head..].split_at_mut(self.tail - self.head);
         let (marks, stride) = (self.marks.bytes.as_mut_slice(), self.marks.layout.stride());
-        if self.distance % 32 == 0 {
+        if self.distance.is_multiple_of(32) {
             self.in_the_open = corners == Corners::Always && expand::is_mostly_open(marks, stride, ring);
         }
         self.tail += if self.in_the_open {
@@ -147,24 +148,9 @@ impl Queue {
     #[inline]
     fn make_room(&mut self, slots: usize) {
         if self.cells.len() - self.tail < slots {
-            self.grow(slots);
+            // No cell is queued twice, so the queue never outgrows the grid by more than one cell's spare slots.
+            grow(&mut self.cells, self.tail.saturating_add(slots), self.marks.layout.0.len() + 8);
         }
-    }
-
-    #[cold]
-    fn grow(&mut self, slots: usize) {
-        // No cell is queued twice, so the queue never outgrows the grid by more than one cell's spare slots.
-        let most = self.marks.layout.0.len() + 8;
-        let len = self
-            .tail
-            .saturating_add(slots)
-            .max(2 * self.cells.len())
-            .max(256)
-            .min(most)
-            .max(self.cells.len());
-        // Growing holds two copies for a moment, so a queue that is getting large takes all its room at once.
-        self.cells.reserve_exact(if len > most / 8 { most.max(len) } else { len } - self.cells.len());
-        self.cells.resize(len, 0);
     }
 
     /// A shortest path to `goal`, which is in the ring at `distance`. It uses up the search.

@@ -3,13 +3,18 @@ use alloc::vec::Vec;
 
 use crate::grid::narrow;
 
+/// Blocks are cleared in groups, so that the list of them is short.
+const GROUP: usize = 8;
+
 /// A few words for each block, all zero until a query touches them, and cleared in time with what it touched.
 #[derive(Default)]
 pub(super) struct BlockTable<const WORDS: usize> {
     pub(super) words: Vec<[u64; WORDS]>,
     /// Zero until the policy has been asked about the block. The kernel chooses what else it means.
     pub(super) tags: Vec<u8>,
-    pub(super) touched: Vec<u32>,
+    pub(super) tagged: usize,
+    /// The groups of blocks that have a tag.
+    touched: Vec<u32>,
     /// Set while `touched` may be incomplete: a policy that panics leaves it set.
     in_use: bool,
 }
@@ -19,14 +24,15 @@ impl<const WORDS: usize> BlockTable<WORDS> {
         if self.in_use || self.words.len() < blocks {
             // Freed first, to keep the peak low. Zeroed memory is lazy, so a huge grid pays by the page.
             *self = Self::default();
-            self.words = vec![[0; WORDS]; blocks];
-            self.tags = vec![0; blocks];
-            self.touched.reserve_exact(blocks);
+            self.words = vec![[0; WORDS]; blocks.next_multiple_of(GROUP)];
+            self.tags = vec![0; self.words.len()];
+            self.touched.reserve_exact(blocks.div_ceil(GROUP));
         }
-        for block in self.touched.drain(..) {
-            self.words[block as usize] = [0; WORDS];
-            self.tags[block as usize] = 0;
+        for group in self.touched.drain(..) {
+            self.words.as_chunks_mut().0[group as usize] = [[0; WORDS]; GROUP];
+            self.tags.as_chunks_mut().0[group as usize] = [0; GROUP];
         }
+        self.tagged = 0;
         self.in_use = true;
     }
 
@@ -40,8 +46,12 @@ impl<const WORDS: usize> BlockTable<WORDS> {
         self.in_use = false;
     }
 
+    #[inline]
     pub(super) fn tag(&mut self, block: usize, tag: u8) {
+        if self.tags.as_chunks().0[block / GROUP] == [0; GROUP] {
+            self.touched.push(narrow(block / GROUP));
+        }
         self.tags[block] = tag;
-        self.touched.push(narrow(block));
+        self.tagged += 1;
     }
 }

@@ -23,7 +23,7 @@ impl Worklist {
         offers: [(usize, u64); N],
     ) {
         if self.len + N > self.slots.len() {
-            self.grow();
+            grow(&mut self.slots, self.len + N, table.len() + 8);
         }
         let (slots, mut listed) = (&mut self.slots[self.len..][..N], 0);
         for (block, cells) in offers {
@@ -34,11 +34,6 @@ impl Worklist {
             listed += usize::from(before == 0) & usize::from(cells != 0);
         }
         self.len += listed;
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        self.slots.resize((2 * self.slots.len()).max(64), 0);
     }
 
     #[inline]
@@ -55,4 +50,13 @@ impl Worklist {
     pub(super) fn clear(&mut self) {
         self.len = 0;
     }
+}
+
+/// Makes `slots` as long as `wanted` or longer, but not longer than the `most` that can ever be needed.
+#[cold]
+pub(super) fn grow(slots: &mut Vec<u32>, wanted: usize, most: usize) {
+    let len = wanted.max(2 * slots.len()).max(64).min(most).max(slots.len());
+    // Growing holds two copies for a moment, so a list that is getting large takes all its room at once.
+    slots.reserve_exact(if len > most / 8 { most.max(len) } else { len } - slots.len());
+    slots.resize(len, 0);
 }

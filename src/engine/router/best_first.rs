@@ -52,12 +52,14 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         // The starts are the moves of a node that is nowhere.
         let (mut moves, mut parent, mut paid) = (starts, NONE, 0_u64);
         loop {
-            while let Some((pos, state, step_cost)) = moves.priced.pop() {
+            let affordable = limit - paid;
+            for (pos, state, step_cost) in moves.priced.drain(..) {
                 inside(shape, pos)?;
-                let Some(cost) = paid.checked_add(step_cost).filter(|&cost| cost <= limit) else {
+                if step_cost > affordable {
                     moves.too_dear.push((pos, state));
                     continue;
-                };
+                }
+                let cost = paid + step_cost;
                 let state = states.number(state);
                 if let Some(arrival) = ledger.improve(pos, state, cost, parent) {
                     if arrival as usize > budget {

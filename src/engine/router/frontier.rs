@@ -41,7 +41,8 @@ impl Frontier {
     }
 
     /// A key below the last one taken is raised to it. An inconsistent estimate stays admissible that way.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every node")]
     pub(super) fn push(&mut self, key: u64, item: u32) {
         let entry = Entry { key: key.max(self.floor), item, next: NONE };
         let mut slot = self.spare;

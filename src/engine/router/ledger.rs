@@ -10,10 +10,14 @@ use crate::grid::{Pos, Shape, narrow};
 
 const MOST_DENSE_STATES: usize = 64;
 /// The pages that dense states may take together, unless two states need more.
-const MOST_DENSE_PAGES: usize = 1 << 21;
+const MOST_DENSE_PAGES: usize = 1 << 20;
 /// Marks lie in square pages, so that a cell and its neighbours mostly share a cache line.
 const PAGE_SIDE: usize = 4;
-type Page = [u32; PAGE_SIDE * PAGE_SIDE];
+type Page = [Mark; PAGE_SIDE * PAGE_SIDE];
+
+/// An arrival's number in the low half. The high half holds its cost plus one, or 0 if that does not fit,
+/// so that most moves are turned down without a look at the arrival.
+type Mark = u64;
 
 /// The number of no arrival. Real ones count from 1, so zeroed marks are empty.
 pub(super) const NONE: u32 = 0;
@@ -65,7 +69,7 @@ impl Ledger {
         let marks = &mut self.marks;
         for arrival in self.arrivals.drain(..) {
             if (arrival.state as usize) < marks.in_use {
-                *marks.get(arrival.state, arrival.pos()) = NONE;
+                *marks.get(arrival.state, arrival.pos()) = 0;
             }
         }
         self.arrivals.push(Arrival::default());
@@ -79,29 +83,34 @@ impl Ledger {
     }
 
     /// Records an arrival and returns its number, unless one as cheap is known.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every move, and mostly returns at once")]
     pub(super) fn improve(&mut self, pos: Pos, state: u32, cost: u64, parent: u32) -> Option<u32> {
         let mark = self.marks.get(state, pos);
-        if *mark != NONE {
-            let known = &mut self.arrivals[*mark as usize];
+        if (*mark >> 32).wrapping_sub(1) < cost.saturating_add(1) {
+            return None;
+        }
+        if *mark != 0 {
+            let known = &mut self.arrivals[(*mark & 0xffff_ffff) as usize];
             if known.cost <= cost {
                 return None;
             }
             known.row |= BEATEN;
         }
-        *mark = narrow(self.arrivals.len());
+        let number = narrow(self.arrivals.len());
         self.arrivals.push(Arrival { cost, state, parent, row: narrow(pos.row), col: narrow(pos.col) });
-        Some(*mark)
+        *mark = if cost < u32::MAX.into() { (cost + 1) << 32 } else { 0 } | u64::from(number);
+        Some(number)
     }
 
     pub(super) fn is_reached(&mut self, pos: Pos, state: u32) -> bool {
-        *self.marks.get(state, pos) != NONE
+        *self.marks.get(state, pos) != 0
     }
 }
 
 impl Marks {
     #[inline]
-    fn get(&mut self, state: u32, pos: Pos) -> &mut u32 {
+    fn get(&mut self, state: u32, pos: Pos) -> &mut Mark {
         let number = pos.row / PAGE_SIDE * self.pages_across + pos.col / PAGE_SIDE;
         let is_dense = (state as usize) < self.in_use;
         let page =

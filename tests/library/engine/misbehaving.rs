@@ -119,7 +119,7 @@ fn a_wave_may_stop_at_once_or_open_everything_but_not_what_is_outside() {
         let search = Search::new(&grid, OnStart(order)).neighbourhood(Neighbourhood::EIGHT).scratch(scratch);
         search.start((0, 0)).flood().map(|region| region.len())
     };
-    assert_eq!(area(|wave| wave.stop()), Ok(1));
+    assert_eq!(area(|wave| (wave.open((0, 1)), wave.stop()).1), Ok(1));
     let outside = area(|wave| [(0, 1), (20, 0), (1, 1)].into_iter().for_each(|pos| wave.open(pos)));
     assert_eq!(outside, Err(SearchError::OutsideGrid { pos: Pos::new(20, 0), rows: 20, cols: 20 }));
     assert_eq!(area(|_| {}), Ok(1));

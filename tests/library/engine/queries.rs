@@ -105,7 +105,7 @@ impl Case {
         let gaps = oracle::distances(&self.open.map(|_| true), &plain, &[goal]);
         let best = self.reached().into_iter().map(|(pos, distance)| (gaps[pos], distance)).min();
         let path = self.search(scratch).path_towards(goal).unwrap();
-        path.iter().for_each(|path| self.check_shortest(path));
+        let path = path.inspect(|path| self.check_shortest(path));
         assert_eq!(path.map(|path| (gaps[path.end()], self.field[path.end()].unwrap())), best);
     }
 
@@ -182,7 +182,9 @@ impl Case {
             if labels[first].is_none() {
                 let members: Vec<Pos> =
                     oracle::distances(&self.open, &self.moves, &[first]).find_all(Option::is_some).collect();
-                members.iter().for_each(|pos| labels[pos] = Some(sizes.len()));
+                for pos in &members {
+                    labels[pos] = Some(sizes.len());
+                }
                 sizes.push(members.len());
             }
         }
@@ -253,5 +255,14 @@ fn every_wall_pattern_across_a_block_corner() {
         let case = Case::new(open, Neighbourhood::FOUR, vec![*start], false, None);
         case.check_everything(scratch, &goals[..3]);
         case.check_paths(scratch, &goals[3..]);
+
+        // Paths on a larger grid use blocks, which are laid out from the goal. This far one puts their
+        // corner in the middle of the patch, and a goal in the patch puts it there.
+        let corridor = |Pos { row, col }| (col == 9 && row > 9) || (row == 16 && col > 9);
+        let open = Grid::from_fn(17, 17, |pos| corridor(pos) || case.open.get(pos) == Some(&true)).unwrap();
+        let case = Case::new(open, Neighbourhood::FOUR, vec![*start], false, None);
+        for &goal in goals.iter().chain([&Pos::new(16, 16)]) {
+            case.check_answer(&[goal], case.search(scratch).path_to(goal));
+        }
     }
 }

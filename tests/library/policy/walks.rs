@@ -142,8 +142,8 @@ fn walks_on_open_levels_are_shortest_and_legal() {
         println!("seed {seed}");
         let rng = &mut Rng(seed);
         let walkers = rng.pick(&[1, 1, 1, 2, 2, 3]);
-        let side = [10, 4, 3][walkers - 1];
-        let (size, special) = ((1 + rng.below(side), 1 + rng.below(side + 1)), rng.pick(&[15, 40, 90]));
+        let most = [10, 4, 3][walkers - 1];
+        let (size, special) = ((1 + rng.below(most), 1 + rng.below(most + 1)), rng.pick(&[15, 40, 90]));
         let level = thinned(&any_level(rng, size, 5 - walkers, special), 2);
         let origins = (0..walkers).map(|_| rng.chance(75).then(|| rng.pos(&level))).collect();
         let goals = [(); 3].map(|()| rng.pos(&level));

@@ -1,125 +1,42 @@
 //! Costs from a closure, over any neighbourhood.
 
+mod crow_flight;
+mod stepper;
+
 use alloc::borrow::Cow;
 use core::cell::OnceCell;
 use core::fmt;
 
+pub use stepper::Step;
+
+use self::crow_flight::CrowFlight;
+use self::stepper::Stepper;
 use crate::engine::{MovePolicy, Moves, Node};
-use crate::grid::{Corners, Grid, Neighbourhood, Pos};
-
-/// One move, as the rule of a [`StepCost`] sees it.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Step<'a, T> {
-    /// Where it begins.
-    pub from: Pos,
-    /// Where it lands.
-    pub to: Pos,
-    /// The cell that it leaves.
-    pub from_cell: &'a T,
-    /// The cell that it enters.
-    pub to_cell: &'a T,
-    /// Its direction, as `(down, right)`: one of the neighbourhood's offsets, also across a joined edge.
-    pub offset: (isize, isize),
-}
-
-impl<T> Clone for Step<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Step<'_, T> {}
+use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// All of a terrain policy but its rule.
 struct Terrain<'a, T> {
     grid: Grid<T, &'a [T]>,
-    moves: Cow<'a, Neighbourhood>,
-    straight: u64,
-    diagonal: u64,
-    min_cost: OnceCell<u64>,
-    /// The most rows or columns that one move covers.
-    reach: usize,
-    has_diagonals: bool,
+    stepper: Stepper<'a>,
+    min_cost: Option<u64>,
+    /// Made when it is first needed, since that may take a scan of the grid.
+    flight: OnceCell<CrowFlight>,
 }
 
 impl<'a, T> Terrain<'a, T> {
     fn new(grid: Grid<T, &'a [T]>) -> Self {
-        let moves = Cow::Owned(Neighbourhood::FOUR);
         Self {
             grid,
-            moves,
-            straight: 1,
-            diagonal: 1,
-            min_cost: OnceCell::new(),
-            reach: 1,
-            has_diagonals: false,
-        }
-    }
-
-    fn set_moves(&mut self, moves: Cow<'a, Neighbourhood>) {
-        let lengths =
-            moves.offsets().iter().map(|(down, right)| down.unsigned_abs().max(right.unsigned_abs()));
-        self.reach = lengths.max().unwrap_or(1);
-        self.has_diagonals = moves.offsets().iter().any(|&(down, right)| down != 0 && right != 0);
-        self.moves = moves;
-    }
-
-    /// Passes on each move from `from` that `rule` and the corner rule allow, with the rule's cost.
-    #[inline]
-    fn each_step(
-        &self,
-        grid: &Grid<T, &[T]>,
-        from: Pos,
-        rule: impl Fn(Step<'_, T>) -> Option<u64>,
-        mut take: impl FnMut(Step<'_, T>, u64),
-    ) {
-        let (from_cell, corners) = (&grid[from], self.moves.corners());
-        let step = |to: Pos, offset| Step { from, to, from_cell, to_cell: &grid[to], offset };
-        for &offset in self.moves.offsets() {
-            let Some(to) = grid.offset_wrapping(from, offset, self.moves.wrap()) else { continue };
-            let Some(cost) = rule(step(to, offset)) else { continue };
-            if corners != Corners::Always && offset.0 != 0 && offset.1 != 0 {
-                let by_row = rule(step(Pos::new(to.row, from.col), (offset.0, 0)));
-                let by_col = rule(step(Pos::new(from.row, to.col), (0, offset.1)));
-                if !corners.allows(by_row.is_some(), by_col.is_some()) {
-                    continue;
-                }
-            }
-            take(step(to, offset), cost);
+            stepper: Stepper::new(Cow::Owned(Neighbourhood::FOUR), 1, 1),
+            min_cost: None,
+            flight: OnceCell::new(),
         }
     }
 
     #[inline]
-    fn moves(&self, node: Node<'_, T, ()>, rule: impl Fn(Step<'_, T>) -> Option<u64>, out: &mut Moves<()>) {
-        self.each_step(node.grid(), node.pos(), rule, |Step { to, offset, .. }, cost| {
-            let weight = if offset.0 != 0 && offset.1 != 0 { self.diagonal } else { self.straight };
-            match cost.checked_mul(weight) {
-                Some(cost) => out.push(to, (), cost),
-                None => out.push_overflowing(to, ()),
-            }
-        });
-    }
-
-    /// The cost of the way to `goal` if nothing were in it and every move had the least cost.
-    #[inline]
-    fn estimate(&self, from: Pos, goal: Pos, min_cost: impl FnOnce() -> u64) -> u64 {
-        let gap = |one: usize, other: usize, size: usize, wraps: bool| {
-            let direct = one.abs_diff(other);
-            (if wraps { direct.min(size.saturating_sub(direct)) } else { direct }) as u64
-        };
-        let rows = gap(from.row, goal.row, self.grid.rows(), self.moves.wrap().joins_top_to_bottom());
-        let cols = gap(from.col, goal.col, self.grid.cols(), self.moves.wrap().joins_left_to_right());
-        let (long, short, cheapest) = (rows.max(cols), rows.min(cols), self.straight.min(self.diagonal));
-        let weights = if self.reach > 1 {
-            long.div_ceil(self.reach as u64).saturating_mul(cheapest)
-        } else if self.has_diagonals {
-            let corner = self.diagonal.min(self.straight.saturating_mul(2));
-            short.saturating_mul(corner).saturating_add((long - short).saturating_mul(cheapest))
-        } else {
-            (long + short).saturating_mul(self.straight)
-        };
-        weights.saturating_mul(*self.min_cost.get_or_init(min_cost))
+    fn estimate(&self, from: Pos, goal: Pos, scan: impl FnOnce() -> u64) -> u64 {
+        let make = || CrowFlight::new(self.grid, &self.stepper, self.min_cost.unwrap_or_else(scan));
+        self.flight.get_or_init(make).cost(from, goal)
     }
 }
 
@@ -138,7 +55,9 @@ macro_rules! terrain_options {
             #[must_use]
             #[doc(alias = "neighborhood")]
             pub fn neighbourhood(mut self, neighbourhood: impl Into<Cow<'a, Neighbourhood>>) -> Self {
-                self.terrain.set_moves(neighbourhood.into());
+                let Stepper { straight, diagonal, .. } = self.terrain.stepper;
+                self.terrain.stepper = Stepper::new(neighbourhood.into(), straight, diagonal);
+                self.terrain.flight.take();
                 self
             }
 
@@ -148,7 +67,8 @@ macro_rules! terrain_options {
             #[must_use]
             #[doc(alias = "diagonal_cost")]
             pub fn weights(mut self, straight: u64, diagonal: u64) -> Self {
-                (self.terrain.straight, self.terrain.diagonal) = (straight, diagonal);
+                (self.terrain.stepper.straight, self.terrain.stepper.diagonal) = (straight, diagonal);
+                self.terrain.flight.take();
                 self
             }
 
@@ -158,7 +78,8 @@ macro_rules! terrain_options {
             /// once, in its first `route_to`. If the promise is false, routes may not be the cheapest.
             #[must_use]
             pub fn min_cost(mut self, cost: u64) -> Self {
-                self.terrain.min_cost = OnceCell::from(cost);
+                self.terrain.min_cost = Some(cost);
+                self.terrain.flight.take();
                 self
             }
         }
@@ -166,7 +87,7 @@ macro_rules! terrain_options {
         impl<T, F> fmt::Debug for $policy<'_, T, F> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.debug_struct(stringify!($policy))
-                    .field("moves", &self.terrain.moves)
+                    .field("moves", &self.terrain.stepper.moves)
                     .finish_non_exhaustive()
             }
         }
@@ -198,7 +119,7 @@ impl<T, F: Fn(Pos, &T) -> Option<u64>> MovePolicy<T> for EntryCost<'_, T, F> {
 
     #[inline]
     fn moves(&self, node: Node<'_, T, ()>, out: &mut Moves<()>) {
-        self.terrain.moves(node, |step| (self.cost)(step.to, step.to_cell), out);
+        self.terrain.stepper.push_moves(node, |step| (self.cost)(step.to, step.to_cell), out);
     }
 
     #[inline]
@@ -208,7 +129,7 @@ impl<T, F: Fn(Pos, &T) -> Option<u64>> MovePolicy<T> for EntryCost<'_, T, F> {
     }
 
     fn moves_from_outside(&self, grid: &Grid<T, &[T]>, (): &(), out: &mut Moves<()>) {
-        for pos in grid.rim(&self.terrain.moves) {
+        for pos in grid.rim(&self.terrain.stepper.moves) {
             if let Some(cost) = (self.cost)(pos, &grid[pos]) {
                 out.push(pos, (), cost);
             }
@@ -247,7 +168,9 @@ impl<'a, T, F: Fn(Step<'_, T>) -> Option<u64>> StepCost<'a, T, F> {
 
     fn cheapest_from(&self, from: Pos) -> u64 {
         let mut cheapest = u64::MAX;
-        self.terrain.each_step(&self.terrain.grid, from, &self.rule, |_, cost| cheapest = cheapest.min(cost));
+        self.terrain
+            .stepper
+            .each_step(self.terrain.grid, from, &self.rule, |_, _, cost| cheapest = cheapest.min(cost));
         cheapest
     }
 }
@@ -257,7 +180,7 @@ impl<T, F: Fn(Step<'_, T>) -> Option<u64>> MovePolicy<T> for StepCost<'_, T, F> 
 
     #[inline]
     fn moves(&self, node: Node<'_, T, ()>, out: &mut Moves<()>) {
-        self.terrain.moves(node, &self.rule, out);
+        self.terrain.stepper.push_moves(node, &self.rule, out);
     }
 
     #[inline]
@@ -267,7 +190,7 @@ impl<T, F: Fn(Step<'_, T>) -> Option<u64>> MovePolicy<T> for StepCost<'_, T, F> 
     }
 
     fn moves_from_outside(&self, grid: &Grid<T, &[T]>, (): &(), out: &mut Moves<()>) {
-        for pos in grid.rim(&self.terrain.moves) {
+        for pos in grid.rim(&self.terrain.stepper.moves) {
             let cell = &grid[pos];
             if (self.rule)(Step { from: pos, to: pos, from_cell: cell, to_cell: cell, offset: (0, 0) })
                 .is_some()
