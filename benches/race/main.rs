@@ -19,10 +19,11 @@ use courses::Course;
 
 type Race = fn(&[Course]);
 
-const RACES: [(&str, Race); 12] = [
+const RACES: [(&str, Race); 13] = [
     ("paths", paths::against_crates),
     ("hand", paths::against_hand_loop),
     ("eight", paths::eight_way),
+    ("nearest", paths::nearest),
     ("policies", paths::own_policies),
     ("keys", keys::collect),
     ("distances", areas::distances),

@@ -111,6 +111,18 @@ pub(crate) fn eight_way(courses: &[Course]) {
     });
 }
 
+/// The queue kernel, which serves every query that has no kernel on blocks.
+pub(crate) fn nearest(courses: &[Course]) {
+    against_hand::<4>(
+        "path_to_nearest, on the queue, against the hand loop",
+        courses,
+        |grid, start, goal| {
+            let search = Search::over(grid, |_, &cell| cell == b'.').start(start);
+            search.path_to_nearest([goal]).unwrap().as_ref().map(Path::steps)
+        },
+    );
+}
+
 /// A policy as a user would write it, outside the crate.
 struct Own<F>(F);
 

@@ -4,17 +4,24 @@ use core::fmt;
 use crate::grid::Pos;
 
 /// What a cell is to a [`Search`](crate::Search).
-// The kernels read the low bit as "passable" and the high bit as "has a callback".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     /// Free to enter.
-    Open = 0b01,
+    Open,
     /// Never entered.
-    Wall = 0b00,
+    Wall,
     /// Free to enter, and a flood reports it to [`CellPolicy::reached`].
-    Watched = 0b11,
+    Watched,
     /// A wall, until a callback of a flood opens it with [`Wave::open`].
-    Gate = 0b10,
+    Gate,
+}
+
+impl Access {
+    /// The low bit is "passable" and the high bit "has a callback", so a wall is 0.
+    #[inline]
+    pub(super) fn flags(self) -> u8 {
+        self as u8 ^ 1
+    }
 }
 
 /// A rule for what cells mean, and for what happens when a flood meets them.

@@ -1,7 +1,7 @@
 use core::fmt;
 
-use super::kernel::detour::DetourMemory;
 use super::kernel::flood::FloodMemory;
+use super::kernel::levels::LevelsMemory;
 use super::kernel::queue::Queue;
 use super::kernel::rings::RingsMemory;
 use super::router::RouterMemory;
@@ -26,7 +26,7 @@ use super::router::RouterMemory;
 /// ```
 #[derive(Default)]
 pub struct Scratch {
-    pub(super) detour: DetourMemory,
+    pub(super) levels: LevelsMemory,
     pub(super) rings: RingsMemory,
     pub(super) flood: FloodMemory,
     pub(super) queue: Queue,

@@ -66,7 +66,7 @@ pub(super) fn without_branching<const N: usize>(
     corners: Corners,
     mut visit: impl FnMut(usize),
 ) -> usize {
-    let mut taken = 0;
+    let mut taken = 0_u32;
     each_square(marks, stride, ring, |square, corner| {
         // All the loads come first, so that none waits for a store whose address depends on another.
         let mut marks = [0; N];
@@ -74,7 +74,7 @@ pub(super) fn without_branching<const N: usize>(
             *mark = square[row][col].get();
         }
         visit(corner + stride + 1);
-        let (slots, mut count) = (&mut spare[taken..taken + N], 0);
+        let (slots, mut count) = (&mut spare[taken as usize..taken as usize + N], 0);
         for (side, &(row, col)) in MOVES[..N].iter().enumerate() {
             let is_open = |straight: usize| marks[straight % 4] & OPEN != 0;
             let wanted = u8::from(side < 4 || corners.allows(is_open(side), is_open(side + 1)));
@@ -82,7 +82,7 @@ pub(super) fn without_branching<const N: usize>(
             slots[count] = narrow(corner + row * stride + col);
             count += usize::from(marks[side] & wanted);
         }
-        taken += count;
+        taken += narrow(count);
     });
-    taken
+    taken as usize
 }

@@ -219,7 +219,7 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             return table.tag(block, 1);
         }
         let first = Pos::new(origin.row, origin.col - origin.col % STRIP);
-        let (mut rows, width) = ([[Access::Wall as u8; STRIP]; SIDE], STRIP.min(shape.cols - first.col));
+        let (mut rows, width) = ([[Access::Wall.flags(); STRIP]; SIDE], STRIP.min(shape.cols - first.col));
         for (row, bytes) in (first.row..shape.rows).zip(&mut rows) {
             self.map.access_run(Pos::new(row, first.col), &mut bytes[..width]);
         }

@@ -1,7 +1,7 @@
-//! The grid folded along the goal's row and column, so that the goal is up and to the left of every cell.
+//! The grid folded along the centre's row and column, so that the centre is up and to the left of every cell.
 //!
 //! ```text
-//!     grid    a b c G d e        folded    # c b a # G d e #        # is a block of border
+//!     grid    a b c O d e        folded    # c b a # O d e #        O is the centre, # a block of border
 //! ```
 //!
 //! Each axis is laid out as above, with both halves starting on a block boundary. One piece of code with
@@ -14,42 +14,43 @@ use crate::grid::{Pos, Shape, narrow};
 /// The rows or the columns. A *band* is a row or column of blocks.
 #[derive(Clone, Copy)]
 struct Axis {
-    goal: usize,
-    /// The band that starts at the goal. The mirrored half starts at band 1.
-    goal_band: usize,
+    centre: usize,
+    /// The band that starts at the centre. The mirrored half starts at band 1.
+    centre_band: usize,
     end_band: usize,
 }
 
 impl Axis {
-    fn new(goal: usize, size: usize) -> Self {
-        let goal_band = goal.div_ceil(SIDE) + 2;
-        Self { goal, goal_band, end_band: goal_band + (size - goal).div_ceil(SIDE) }
+    fn new(centre: usize, size: usize) -> Self {
+        let centre_band = centre.div_ceil(SIDE) + 2;
+        Self { centre, centre_band, end_band: centre_band + (size - centre).div_ceil(SIDE) }
     }
 
     /// A coordinate one step off the grid, also -1, folds to a cell that is a wall.
     #[inline]
     fn fold(self, at: usize) -> usize {
-        let ahead = at.wrapping_sub(self.goal);
-        if ahead.cast_signed() < 0 { SIDE + !ahead } else { self.goal_band * SIDE + ahead }
+        let ahead = at.wrapping_sub(self.centre);
+        if ahead.cast_signed() < 0 { SIDE + !ahead } else { self.centre_band * SIDE + ahead }
     }
 
+    #[inline]
     fn unfold(self, at: usize) -> usize {
-        at.checked_sub(self.goal_band * SIDE)
-            .map_or_else(|| self.goal + SIDE - 1 - at, |ahead| self.goal + ahead)
+        at.checked_sub(self.centre_band * SIDE)
+            .map_or_else(|| self.centre + SIDE - 1 - at, |ahead| self.centre + ahead)
     }
 
     /// Where a band starts on the grid and, if it is mirrored, how far it overhangs. `None` for the border.
     fn window(self, band: usize) -> Option<(usize, Option<usize>)> {
-        if band >= self.goal_band {
-            return Some((self.goal + (band - self.goal_band) * SIDE, None));
+        if band >= self.centre_band {
+            return Some((self.centre + (band - self.centre_band) * SIDE, None));
         }
-        let overhang = (band * SIDE).saturating_sub(self.goal);
-        (band > 0 && overhang < SIDE).then(|| (self.goal + overhang - band * SIDE, Some(overhang)))
+        let overhang = (band * SIDE).saturating_sub(self.centre);
+        (band > 0 && overhang < SIDE).then(|| (self.centre + overhang - band * SIDE, Some(overhang)))
     }
 
-    /// Whether a band lies along the crease, and then whether on the goal's side of it.
+    /// Whether a band lies along the crease, and then whether on the centre's side of it.
     fn crease(self, band: usize) -> Option<bool> {
-        (self.goal > 0 && (band == 1 || band == self.goal_band)).then_some(band != 1)
+        (self.centre > 0 && (band == 1 || band == self.centre_band)).then_some(band != 1)
     }
 }
 
@@ -60,8 +61,8 @@ pub(super) struct Fold {
 }
 
 impl Fold {
-    pub(super) fn new(shape: Shape, goal: Pos) -> Self {
-        Self { rows: Axis::new(goal.row, shape.rows), cols: Axis::new(goal.col, shape.cols) }
+    pub(super) fn new(shape: Shape, centre: Pos) -> Self {
+        Self { rows: Axis::new(centre.row, shape.rows), cols: Axis::new(centre.col, shape.cols) }
     }
 
     /// The blocks in a band of rows. One column of border serves as both the left and the right.
@@ -89,6 +90,7 @@ impl Fold {
     }
 
     /// The position of the lowest of `cells`.
+    #[inline]
     pub(super) fn first(self, block: usize, cells: u64) -> Pos {
         let (row_band, col_band) = self.bands(block);
         let folded = bits::first(cells, Pos::new(row_band * SIDE, col_band * SIDE));
@@ -101,12 +103,15 @@ impl Fold {
     }
 
     /// For each crease that a block lies on: the block across it with where `cells` land there, and whether
-    /// that is the goal's side. The two blocks face each other, so an edge lands on the same edge.
+    /// that is the centre's side. The two blocks face each other, so an edge lands on the same edge.
     #[inline]
     pub(super) fn across_creases(self, block: usize, cells: u64) -> [Option<((usize, u64), bool)>; 2] {
         let across = |axis: Axis, band: usize, blocks_per_band: usize, edge: u64| {
-            let (on_goal_side, apart) = (axis.crease(band)?, (axis.goal_band - 1) * blocks_per_band);
-            Some(((if on_goal_side { block - apart } else { block + apart }, cells & edge), !on_goal_side))
+            let (on_centre_side, apart) = (axis.crease(band)?, (axis.centre_band - 1) * blocks_per_band);
+            Some((
+                (if on_centre_side { block - apart } else { block + apart }, cells & edge),
+                !on_centre_side,
+            ))
         };
         let (row_band, col_band) = self.bands(block);
         [across(self.rows, row_band, self.stride(), TOP_EDGE), across(self.cols, col_band, 1, LEFT_EDGE)]

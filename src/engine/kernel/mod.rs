@@ -1,10 +1,12 @@
 //! The loops that do the work. Each takes positions that are known to be inside the grid.
 
 pub(super) mod bits;
+pub(super) mod contours;
 pub(super) mod detour;
 mod expand;
 pub(super) mod flood;
 mod fold;
+pub(super) mod levels;
 mod marks;
 pub(super) mod pocket;
 pub(super) mod queue;

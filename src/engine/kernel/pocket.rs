@@ -35,7 +35,7 @@ pub(in crate::engine) fn path(
     let stride = with_walls.cols;
     let beside = |cells: u128| cells >> stride | cells >> 1 | cells << 1 | cells << stride;
 
-    // From the goal, so that the trace runs forward. Distances are kept modulo 4, as in `detour`.
+    // From the goal, so that the trace runs forward. Distances are kept modulo 4, as in `levels`.
     let (mut ring, mut at) = (open & 1 << with_walls.index(goal), 1 << with_walls.index(start));
     let (mut by_phase, mut unseen, mut steps) = ([0; 2], open, 0);
     while ring & at == 0 {

@@ -39,16 +39,16 @@ impl<T, P: CellPolicy<T>> Map<'_, T, P> {
         }
     }
 
-    /// The `Access` of each cell of a row, from `first` on.
+    /// The `Access::flags` of each cell of a row, from `first` on.
     #[inline(never)]
     pub(super) fn access_run(&self, first: Pos, bytes: &mut [u8]) {
-        self.read(first, bytes, |access| access as u8);
+        self.read(first, bytes, Access::flags);
     }
 }
 
 #[inline]
 fn is_open(access: Access) -> u8 {
-    access as u8 & 1
+    access.flags() & 1
 }
 
 impl<T, P: CellPolicy<T>> Survey for Map<'_, T, P> {

@@ -27,11 +27,10 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// # Errors
     /// If a start is outside the grid.
     pub fn distances(self) -> Result<Distances, SearchError> {
-        let Self { map, plan, scratch } = self;
+        let Self { map, plan, mut scratch } = self;
         plan.check_starts()?;
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
-        let outward = plan.field(memory.get(), &map, None);
-        let homeward = (!plan.moves.is_symmetric()).then(|| plan.reversed().field(memory.get(), &map, None));
+        let outward = plan.field(&map, scratch.as_deref_mut(), None);
+        let homeward = (!plan.moves.is_symmetric()).then(|| plan.reversed().field(&map, scratch, None));
         Ok(Distances { outward, homeward: homeward.map(Box::new) })
     }
 
@@ -53,7 +52,7 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
         let Self { map, plan, scratch } = self;
         plan.check_starts()?;
         let goal = inside(plan.shape, goal.into())?;
-        let field = plan.field(Memory::of(scratch, |scratch| &mut scratch.queue).get(), &map, Some(goal));
+        let field = plan.field(&map, scratch, Some(goal));
         match plan.limit {
             Some(steps) if !field.complete => Err(SearchError::LimitReached { limit: steps.into() }),
             _ => Ok(ShortestPaths::sweep(&field, goal)),
@@ -63,7 +62,7 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// Everything that the starts can reach. This is the one query that runs callbacks and opens gates.
     ///
     /// A start is met like any cell: a watched one is reported, and a gate waits. See [`CellPolicy`] for
-    /// an example with a gate.
+    /// an example with a gate. For the cells within some steps, use [`distances`](Self::distances) with a limit.
     ///
     /// ```
     /// use gridwave::{Grid, Search};

@@ -54,6 +54,8 @@ pub struct Search<'a, T, P> {
 
 impl<'a, T, F: Fn(Pos, &T) -> bool> Search<'a, T, OpenIf<F>> {
     /// A search through the cells for which `is_open` holds.
+    ///
+    /// A closure that is first bound with `let` needs its types written out: `|pos: Pos, cell: &T|`.
     pub fn over<S: AsRef<[T]>>(grid: &'a Grid<T, S>, is_open: F) -> Self {
         Self::new(grid, OpenIf(is_open))
     }

@@ -9,7 +9,7 @@ use crate::engine::kernel::queue::Queue;
 use crate::engine::kernel::survey::Survey;
 use crate::engine::kernel::{Outcome, detour, pocket, rings};
 use crate::engine::scratch::{Memory, Scratch};
-use crate::grid::{Neighbourhood, Pos, Wrap};
+use crate::grid::{Neighbourhood, Pos};
 
 impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// A shortest path from the nearest start to `goal`, or `None` if there is none.
@@ -112,16 +112,15 @@ impl Plan<'_> {
     ) -> Result<Option<Outcome>, SearchError> {
         self.check_starts()?;
         inside(self.shape, goal)?;
-        let ends = match self.starts[..] {
-            [start] if start != goal && !self.outside && self.moves.wrap() == Wrap::Neither => [start, goal],
-            _ => return Ok(None),
+        let Some(ends) = self.lone_start().filter(|&start| start != goal).map(|start| [start, goal]) else {
+            return Ok(None);
         };
         let limit = self.limit.unwrap_or(u32::MAX) as usize;
         let four_way = self.moves.moves_like(&Neighbourhood::FOUR);
         Ok(if four_way && pocket::fits(self.shape) {
             Some(pocket::path(survey, self.shape, ends, limit))
         } else if four_way {
-            let mut memory = Memory::of(scratch, |scratch| &mut scratch.detour);
+            let mut memory = Memory::of(scratch, |scratch| &mut scratch.levels);
             Some(detour::path(memory.get(), survey, self.shape, ends, limit))
         } else if self.moves.moves_like(&Neighbourhood::EIGHT) {
             let mut memory = Memory::of(scratch, |scratch| &mut scratch.rings);

@@ -7,9 +7,11 @@ use smallvec::SmallVec;
 
 use crate::engine::answer::Field;
 use crate::engine::error::{SearchError, inside};
+use crate::engine::kernel::contours;
 use crate::engine::kernel::queue::{Bordered, Queue};
 use crate::engine::kernel::survey::Survey;
-use crate::grid::{Neighbourhood, Pos, Shape};
+use crate::engine::scratch::{Memory, Scratch};
+use crate::grid::{Neighbourhood, Pos, Shape, Wrap};
 
 #[derive(Debug)]
 pub(super) struct Plan<'a> {
@@ -57,6 +59,14 @@ impl Plan<'_> {
         self.limit.map_or(Ok(()), |_| Err(SearchError::LimitNotSupported))
     }
 
+    /// The start, if there is just one and no edges are joined: what the kernels on blocks need.
+    pub(super) fn lone_start(&self) -> Option<Pos> {
+        match self.starts[..] {
+            [start] if !self.outside && self.moves.wrap() == Wrap::Neither => Some(start),
+            _ => None,
+        }
+    }
+
     fn each_start(&self) -> impl Iterator<Item = Pos> {
         let rim = self.outside.then(|| self.moves.rim(self.shape));
         self.starts.iter().copied().chain(rim.into_iter().flatten())
@@ -92,27 +102,42 @@ impl Plan<'_> {
     }
 
     /// The distances of every ring up to the one that holds `goal`.
-    pub(super) fn field(&self, queue: &mut Queue, survey: &dyn Survey, goal: Option<Pos>) -> Field {
-        let layout = Bordered(self.shape);
+    pub(super) fn field(
+        &self,
+        survey: &dyn Survey,
+        mut scratch: Option<&mut Scratch>,
+        goal: Option<Pos>,
+    ) -> Field {
+        let (layout, is_whole) = (Bordered(self.shape), self.limit.is_none() && goal.is_none());
+        let mut field = Field {
+            layout,
+            moves: Neighbourhood::clone(&self.moves),
+            ranks: vec![0; layout.len()],
+            complete: true,
+        };
+        if let Some(start) =
+            self.lone_start().filter(|_| is_whole && self.moves.moves_like(&Neighbourhood::FOUR))
+        {
+            let mut memory = Memory::of(scratch.as_deref_mut(), |scratch| &mut scratch.levels);
+            if contours::fill(memory.get(), survey, layout, start, &mut field.ranks) {
+                return field;
+            }
+        }
+        let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
+        let queue = memory.get();
         queue.begin(self.shape, &self.moves);
-        if self.limit.is_none() && goal.is_none() {
+        if is_whole {
             queue.survey_all(survey);
         }
         self.each_start().for_each(|start| queue.push(survey, start));
-        let (mut ranks, goal) = (vec![0; layout.len()], goal.map(|goal| layout.index(goal)));
         let end = self.each_ring(queue, survey, |queue| {
             queue.forget();
             // Written on the way, where the cache misses hide behind other work.
-            let (rank, field) = (queue.distance() + 1, ranks.as_mut_slice());
-            queue.advance(survey, &self.moves, move |cell| field[cell] = rank);
-            goal.filter(|&goal| ranks[goal] != 0)
+            let (rank, ranks) = (queue.distance() + 1, field.ranks.as_mut_slice());
+            queue.advance(survey, &self.moves, move |cell| ranks[cell] = rank);
+            goal.filter(|&goal| field.ranks[layout.index(goal)] != 0)
         });
-        Field {
-            layout,
-            moves: Neighbourhood::clone(&self.moves),
-            ranks,
-            complete: !matches!(end, End::Limit(_)),
-        }
+        Field { complete: !matches!(end, End::Limit(_)), ..field }
     }
 
     /// The same starts, with every move taken backwards.
