@@ -45,8 +45,8 @@ pub use engine::{
 };
 pub use grid::{Corners, Grid, GridError, GridIter, Neighbourhood, Neighbours, Pos, Wrap};
 pub use policy::{
-    EntryCost, Haul, Key, KeyDoors, KeySet, KeyWalk, Leg, MazeDistance, Step, StepCost, SymbolError, Tile,
-    Walk, collect_documents, shortest_path,
+    AsTile, EntryCost, Haul, Key, KeyDoors, KeySet, KeyWalk, Leg, MazeDistance, Step, StepCost, SymbolError,
+    Tile, ToTile, Walk, collect_documents, shortest_path,
 };
 
 /// The pages of the manual. There is nothing here to import.

@@ -107,6 +107,8 @@ impl<T> Grid<T> {
 impl<'a, T> Grid<T, &'a [T]> {
     /// A grid that borrows `cells`, given row by row. Nothing is copied.
     ///
+    /// To change the cells too, give a `&mut [T]` to [`from_storage`](Self::from_storage).
+    ///
     /// ```
     /// let bytes = [255, 0, 0, 0, 255, 0, 0, 0, 255, 9, 9, 9]; // a 2x2 RGB image
     /// let (pixels, _) = bytes.as_chunks::<3>();

@@ -3,7 +3,7 @@ use core::{fmt, mem};
 
 use smallvec::SmallVec;
 
-use super::{Haul, Key, KeySet, Tile};
+use super::{AsTile, Haul, Key, KeySet, Tile, ToTile};
 use crate::engine::{Access, CellPolicy, Region, Search, Wave};
 use crate::grid::{Grid, Pos};
 
@@ -31,30 +31,6 @@ pub struct KeyDoors<F = AsTile> {
     /// By key, the doors that the wave waits at.
     waiting: Vec<SmallVec<[Pos; 4]>>,
     opened: Vec<(Pos, Key)>,
-}
-
-/// Reads a cell as a tile. It has no public name: a user gives a closure, or has a grid of tiles.
-pub trait ToTile<T> {
-    /// The cell as a tile.
-    fn to_tile(&self, cell: &T) -> Tile;
-}
-
-/// A tile is itself. A function pointer could say so too, but would not be inlined.
-#[derive(Clone, Copy, Debug)]
-pub struct AsTile;
-
-impl ToTile<Tile> for AsTile {
-    #[inline]
-    fn to_tile(&self, cell: &Tile) -> Tile {
-        *cell
-    }
-}
-
-impl<T, F: Fn(&T) -> Tile> ToTile<T> for F {
-    #[inline]
-    fn to_tile(&self, cell: &T) -> Tile {
-        self(cell)
-    }
 }
 
 impl KeyDoors {
@@ -93,6 +69,9 @@ impl<F> KeyDoors<F> {
     }
 
     /// Sums up the flood of `grid` that used this policy and returned `region`.
+    ///
+    /// # Panics
+    /// If `grid` is not the size of the one that was flooded.
     #[must_use]
     pub fn into_haul<T, S: AsRef<[T]>>(self, grid: &Grid<T, S>, region: Region) -> Haul
     where
@@ -149,11 +128,11 @@ impl<T, F: ToTile<T>> CellPolicy<T> for KeyDoors<F> {
 #[inline]
 fn access_with_no_keys(tile: Tile) -> Access {
     let (is_key, is_door) = (matches!(tile, Tile::Key(_)), matches!(tile, Tile::Door(_)));
-    match 1 + 2 * u8::from(is_key) + u8::from(is_door) - u8::from(matches!(tile, Tile::Wall)) {
-        0 => Access::Wall,
-        1 => Access::Open,
-        2 => Access::Gate,
-        _ => Access::Watched,
+    match u8::from(matches!(tile, Tile::Wall)) + 2 * u8::from(is_key) + 3 * u8::from(is_door) {
+        0 => Access::Open,
+        1 => Access::Wall,
+        2 => Access::Watched,
+        _ => Access::Gate,
     }
 }
 
@@ -185,8 +164,8 @@ impl<F> fmt::Debug for KeyDoors<F> {
 
 /// Everything that a walker can get who comes from outside with `keys` in hand, and moves four ways.
 ///
-/// The walker may leave the grid and come in elsewhere. To start on a cell, or for your own cell type,
-/// use [`KeyDoors`].
+/// The walker may leave the grid and come in elsewhere, and takes a start mark `@` for floor. To start on a
+/// cell, use [`KeyWalk::haul`](crate::KeyWalk::haul); for your own cell type or other moves, [`KeyDoors`].
 ///
 /// ```
 /// use gridwave::{Grid, Pos, Tile, collect_documents};

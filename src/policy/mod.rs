@@ -13,5 +13,5 @@ pub use key::{Key, KeySet, SymbolError};
 pub use key_doors::{KeyDoors, collect_documents};
 pub use maze::{MazeDistance, shortest_path};
 pub use terrain::{EntryCost, Step, StepCost};
-pub use tile::Tile;
+pub use tile::{AsTile, Tile, ToTile};
 pub use walk::{KeyWalk, Leg, Walk};

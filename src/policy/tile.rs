@@ -72,3 +72,32 @@ impl fmt::Display for Tile {
         }
     }
 }
+
+/// How [`KeyDoors`](crate::KeyDoors) reads a cell: as it is, or through any `Fn(&T) -> Tile`.
+#[diagnostic::on_unimplemented(
+    note = "for cells that are not tiles, use `KeyDoors::with_tiles(&keys, |cell| ..)`"
+)]
+pub trait ToTile<T> {
+    /// The cell as a tile.
+    fn to_tile(&self, cell: &T) -> Tile;
+}
+
+/// The [`ToTile`] of cells that are tiles already.
+// A function pointer could say so too, but would not be inlined.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AsTile;
+
+impl ToTile<Tile> for AsTile {
+    #[inline]
+    fn to_tile(&self, cell: &Tile) -> Tile {
+        *cell
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, F: Fn(&T) -> Tile> ToTile<T> for F {
+    #[inline]
+    fn to_tile(&self, cell: &T) -> Tile {
+        self(cell)
+    }
+}

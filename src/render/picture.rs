@@ -33,7 +33,7 @@ pub(super) struct Look {
 /// | wall, floor | `#`, `.` | dark grey, white |
 /// | path or walk | `+` | a vermilion line, from a ring to a dot |
 /// | region | `~` | pale blue |
-/// | distance | its number | from yellow (near) through green to blue |
+/// | distance | its number | from yellow (near) to deep blue |
 /// | key | its letter | a disc: yellow if held, else hollow |
 /// | door | its letter; `/` if opened | a square: green outline if opened, solid vermilion if locked, else grey |
 /// | document | `$`; `!` if missed | a diamond: solid blue if taken, else hollow |

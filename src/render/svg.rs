@@ -13,6 +13,7 @@ const INK: Colour = Colour([0x00, 0x00, 0x00]);
 const WALL: Colour = Colour([0x3a, 0x3a, 0x42]);
 const GREY: Colour = Colour([0xb4, 0xb4, 0xb4]);
 const PALE_BLUE: Colour = Colour([0xcc, 0xe8, 0xf8]);
+const SKY_BLUE: Colour = Colour([0x56, 0xb4, 0xe9]);
 const BLUE: Colour = Colour([0x00, 0x72, 0xb2]);
 const GREEN: Colour = Colour([0x00, 0x9e, 0x73]);
 const YELLOW: Colour = Colour([0xf0, 0xe4, 0x42]);
@@ -71,8 +72,8 @@ fn write_document(svg: &mut String, pictures: &[Picture]) -> fmt::Result {
     for picture in pictures() {
         writeln!(svg, r#"<g transform="translate(0 {top})">"#)?;
         write_cells(svg, picture)?;
-        // At least about two pixels wide, however small the cells.
-        let pen = ["2", "1", ".7", ".5", ".4"].get(scale - 1).unwrap_or(&".3");
+        // At least about three pixels wide, however small the cells.
+        let pen = ["3", "1.5", "1", ".7", ".5"].get(scale - 1).unwrap_or(&".3");
         picture.lines.iter().try_for_each(|line| write_line(svg, line, pen))?;
         picture.looks.iter().try_for_each(|(pos, look)| write_marker(svg, pos, look))?;
         writeln!(svg, "</g>")?;
@@ -109,7 +110,8 @@ fn write_cells(svg: &mut String, picture: &Picture) -> fmt::Result {
 /// Darker with distance, so that the order survives in any kind of colour vision.
 fn heat(distance: u32, farthest: u32) -> Colour {
     let (shade, half) = (u64::from(distance) * SHADES / u64::from(farthest.max(1)), SHADES / 2);
-    let (near, far, along) = if shade < half { (YELLOW, GREEN, shade) } else { (GREEN, BLUE, shade - half) };
+    let (near, far, along) =
+        if shade < half { (YELLOW, SKY_BLUE, shade) } else { (SKY_BLUE, BLUE, shade - half) };
     let mix = |channel: usize| {
         (u64::from(near.0[channel]) * (half - along) + u64::from(far.0[channel]) * along) / half
     };

@@ -33,6 +33,12 @@ impl Path {
         self.0[self.steps()]
     }
 
+    /// Where the first move lands, or `None` if the path has no moves.
+    #[must_use]
+    pub fn next_step(&self) -> Option<Pos> {
+        self.0.get(1).copied()
+    }
+
     /// The cells, to keep.
     #[must_use]
     pub fn into_cells(self) -> Vec<Pos> {

@@ -71,12 +71,16 @@ impl Region {
     /// assert_eq!(region.find_all(&grid, |&cell| cell == '$'), [Pos::new(0, 1)]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Panics
+    /// If `grid` is not the size of the one that was searched.
     #[must_use]
+    #[track_caller]
     pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
+        assert!(Tiling::new(grid.shape()) == self.tiling, "the region is of a grid of another size");
         let mut positions = Vec::new();
         for (row, cells) in grid.iter_rows().take(self.tiling.shape.rows).enumerate() {
-            for (number, cells) in cells[..cells.len().min(self.tiling.shape.cols)].chunks(STRIP).enumerate()
-            {
+            for (number, cells) in cells.chunks(STRIP).enumerate() {
                 let first = Pos::new(row, number * STRIP);
                 let (mut found, mut matches) = (self.strip(first), [0; STRIP]);
                 if found != 0 {

@@ -48,6 +48,12 @@ impl<S> Route<S> {
         self.cells[self.steps()]
     }
 
+    /// Where the first move lands, or `None` if the route has no moves.
+    #[must_use]
+    pub fn next_step(&self) -> Option<Pos> {
+        self.cells.get(1).copied()
+    }
+
     /// The cells, to keep.
     #[must_use]
     pub fn into_cells(self) -> Vec<Pos> {

@@ -92,12 +92,13 @@ where
     where
         P::State: Default,
     {
-        self.start_outside_with(&P::State::default())
+        self.start_outside_with(P::State::default())
     }
 
     /// Adds a start beyond the edges, in `state`.
-    pub fn start_outside_with(mut self, state: &P::State) -> Self {
-        self.policy.moves_from_outside(&self.grid, state, &mut self.starts);
+    #[expect(clippy::needless_pass_by_value, reason = "as `start_with` takes it")]
+    pub fn start_outside_with(mut self, state: P::State) -> Self {
+        self.policy.moves_from_outside(&self.grid, &state, &mut self.starts);
         self
     }
 

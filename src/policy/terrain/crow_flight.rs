@@ -7,7 +7,9 @@ use crate::grid::{Grid, Pos};
 pub(super) struct CrowFlight {
     /// For the rows and the columns, the way round the grid where its edges are joined.
     laps: [usize; 2],
-    /// The cost of each row or column along the longer axis, and what each along the shorter adds.
+    /// The most rows or columns that one move covers.
+    reach: u64,
+    /// The cost of each move along the longer axis, and what each along the shorter adds.
     per_long: u64,
     per_short: u64,
 }
@@ -23,14 +25,9 @@ impl CrowFlight {
         let has_diagonals = offsets.iter().any(|&(down, right)| down != 0 && right != 0);
         let diagonal = if has_diagonals { stepper.diagonal.saturating_mul(min_cost) } else { u64::MAX };
         let cheapest = straight.min(diagonal);
-        match reach {
-            Some(reach @ 2..) => Self { laps, per_long: cheapest / reach as u64, per_short: 0 },
-            _ => Self {
-                laps,
-                per_long: cheapest,
-                per_short: diagonal.min(straight.saturating_mul(2)) - cheapest,
-            },
-        }
+        let reach = reach.unwrap_or(1) as u64;
+        let per_short = if reach == 1 { diagonal.min(straight.saturating_mul(2)) - cheapest } else { 0 };
+        Self { laps, reach, per_long: cheapest, per_short }
     }
 
     #[inline]
@@ -38,8 +35,7 @@ impl CrowFlight {
         let gap = |direct: usize, lap: usize| direct.min(lap.wrapping_sub(direct)) as u64;
         let (rows, cols) =
             (gap(from.row.abs_diff(goal.row), self.laps[0]), gap(from.col.abs_diff(goal.col), self.laps[1]));
-        rows.max(cols)
-            .saturating_mul(self.per_long)
-            .saturating_add(rows.min(cols).saturating_mul(self.per_short))
+        let long = if self.reach > 1 { rows.max(cols).div_ceil(self.reach) } else { rows.max(cols) };
+        long.saturating_mul(self.per_long).saturating_add(rows.min(cols).saturating_mul(self.per_short))
     }
 }

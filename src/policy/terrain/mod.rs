@@ -34,6 +34,14 @@ impl<'a, T> Terrain<'a, T> {
     }
 
     #[inline]
+    fn moves(&self, node: Node<'_, T, ()>, rule: impl Fn(Step<'_, T>) -> Option<u64>, out: &mut Moves<()>) {
+        // The estimate comes from the policy's grid, and could be too high on another.
+        let is_same_grid = core::ptr::eq(node.grid().as_slice(), self.grid.as_slice());
+        assert!(is_same_grid, "the router and its policy were made for different grids");
+        self.stepper.push_moves(node, rule, out);
+    }
+
+    #[inline]
     fn estimate(&self, from: Pos, goal: Pos, scan: impl FnOnce() -> u64) -> u64 {
         let make = || CrowFlight::new(self.grid, &self.stepper, self.min_cost.unwrap_or_else(scan));
         self.flight.get_or_init(make).cost(from, goal)
@@ -98,6 +106,8 @@ macro_rules! terrain_options {
 ///
 /// A start's own cost is not counted, so a walker may leave a cell that it could not enter. A walker
 /// from outside pays for the first cell, unweighted. See [`Router`](crate::Router) for an example.
+///
+/// It borrows the grid and is not `Sync`, but costs nothing to make: make one after each edit, and for each thread.
 #[doc(alias("terrain", "weighted"))]
 pub struct EntryCost<'a, T, F> {
     terrain: Terrain<'a, T>,
@@ -107,7 +117,7 @@ pub struct EntryCost<'a, T, F> {
 terrain_options!(EntryCost);
 
 impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> EntryCost<'a, T, F> {
-    /// The policy for routes on `grid`, and no other. `cost` gives `None` for a wall.
+    /// The policy for routes on `grid`. A router over any other grid panics. `cost` gives `None` for a wall.
     #[must_use]
     pub fn new<S: AsRef<[T]>>(grid: &'a Grid<T, S>, cost: F) -> Self {
         Self { terrain: Terrain::new(grid.view()), cost }
@@ -119,7 +129,7 @@ impl<T, F: Fn(Pos, &T) -> Option<u64>> MovePolicy<T> for EntryCost<'_, T, F> {
 
     #[inline]
     fn moves(&self, node: Node<'_, T, ()>, out: &mut Moves<()>) {
-        self.terrain.stepper.push_moves(node, |step| (self.cost)(step.to, step.to_cell), out);
+        self.terrain.moves(node, |step| (self.cost)(step.to, step.to_cell), out);
     }
 
     #[inline]
@@ -160,7 +170,7 @@ pub struct StepCost<'a, T, F> {
 terrain_options!(StepCost);
 
 impl<'a, T, F: Fn(Step<'_, T>) -> Option<u64>> StepCost<'a, T, F> {
-    /// The policy for routes on `grid`, and no other. `rule` gives `None` for a step that is not allowed.
+    /// The policy for routes on `grid`. A router over any other grid panics. `rule` gives `None` for a step that is not allowed.
     #[must_use]
     pub fn new<S: AsRef<[T]>>(grid: &'a Grid<T, S>, rule: F) -> Self {
         Self { terrain: Terrain::new(grid.view()), rule }
@@ -180,7 +190,7 @@ impl<T, F: Fn(Step<'_, T>) -> Option<u64>> MovePolicy<T> for StepCost<'_, T, F> 
 
     #[inline]
     fn moves(&self, node: Node<'_, T, ()>, out: &mut Moves<()>) {
-        self.terrain.stepper.push_moves(node, &self.rule, out);
+        self.terrain.moves(node, &self.rule, out);
     }
 
     #[inline]

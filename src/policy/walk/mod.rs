@@ -26,8 +26,8 @@ use crate::grid::{Grid, Pos};
 /// [`map`](Grid::map) the grid to tiles first.
 ///
 /// The answer is exact on any map, so the work can grow exponentially with the keys and documents: there
-/// is a [budget](Self::node_budget). Only [`collect_documents_greedily`](Self::collect_documents_greedily)
-/// has no need of one.
+/// is a [budget](Self::node_budget). Mazes are easy; many loops, or several walkers in one area, are hard.
+/// [`haul`](Self::haul) and [`collect_documents_greedily`](Self::collect_documents_greedily) need no budget.
 ///
 /// ```
 /// use gridwave::{Grid, KeyWalk, Pos, Tile};
@@ -176,8 +176,19 @@ impl<'a> KeyWalk<'a> {
         Ok(party.into_walk())
     }
 
-    /// What can be reached at all. It settles in linear time whether a walk exists.
-    fn haul(&self) -> Result<Haul, SearchError> {
+    /// What the walkers can get at all, and which doors stay locked. It takes linear time, and no budget.
+    ///
+    /// ```
+    /// use gridwave::{Grid, KeyWalk, Tile};
+    ///
+    /// let level: Grid<Tile> = "@aAB$b".parse()?;
+    /// assert_eq!(KeyWalk::new(&level).start((0, 0)).haul()?.missing_keys().to_string(), "b");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a start is outside the grid.
+    pub fn haul(&self) -> Result<Haul, SearchError> {
         let mut doors = KeyDoors::new(&self.keys);
         let search = Search::new(&self.grid, &mut doors).starts(self.origins.iter().flatten());
         let region = if self.origins.contains(&None) { search.start_outside() } else { search }.flood()?;

@@ -121,7 +121,7 @@ impl Case {
             );
             let home = Self::new(self.open.clone(), self.moves.clone(), vec![pos], false, self.limit);
             let path = distances.path_from(pos);
-            assert_eq!(distances.next_step(pos), path.as_ref().and_then(|path| path.cells().get(1).copied()));
+            assert_eq!(distances.next_step(pos), path.as_ref().and_then(Path::next_step));
             match path {
                 Some(path) => home.check_answer(&self.starts, Ok(Some(path))),
                 None => assert!(self.starts.iter().all(|&start| home.distance(start).is_none())),

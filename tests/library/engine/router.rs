@@ -47,6 +47,7 @@ fn check_route(grid: &Grid<Cell>, starts: &[(Place, u64)], route: &Route<usize>)
     };
     let steps = places.windows(2).map(|pair| cheapest(&grid[pair[0].0][pair[0].1], pair[1]));
     assert_eq!(cheapest(starts, places[0]) + steps.sum::<u64>(), route.cost());
+    assert_eq!(route.next_step(), places.get(1).map(|place| place.0));
     assert_eq!((route.start(), route.steps() + 1), (places[0].0, places.len()));
 }
 
@@ -174,7 +175,7 @@ fn a_start_goal_or_move_off_the_grid_is_an_error() {
 #[test]
 fn by_default_the_outermost_cells_are_free_from_outside() {
     let grid = Grid::filled(3, 3, vec![Vec::new(); 2]).unwrap();
-    let router = || Router::new(&grid, Listed { estimates: BTreeMap::new() }).start_outside_with(&1);
+    let router = || Router::new(&grid, Listed { estimates: BTreeMap::new() }).start_outside_with(1);
     assert!(
         router()
             .costs()

@@ -125,3 +125,11 @@ fn tiles_print_as_they_parse() {
     assert_eq!(format!("{}{}", Tile::Key(Key(26)), Tile::Door(Key(26))), "[key 26][door 26]");
     assert!("é".parse::<Grid<Tile>>().is_err());
 }
+
+#[test]
+#[should_panic(expected = "a grid of another size")]
+fn a_haul_of_another_grid_is_caught() {
+    let mut doors: KeyDoors<gridwave::AsTile> = KeyDoors::new(&KeySet::new());
+    let region = Search::new(&tiles(".$"), &mut doors).start((0, 0)).flood().unwrap();
+    drop(doors.into_haul(&tiles(".$$"), region));
+}

@@ -89,6 +89,7 @@ fn the_estimate_is_exact_on_even_ground() {
     let (from, goal) = (Pos::new(1, 8), Pos::new(3, 1));
     let even = || EntryCost::new(&grid, |_, &cost| Some(cost)).weights(10, 14);
     assert_eq!(even().estimate(from, &(), goal), 270);
+    assert_eq!(even().neighbourhood(Neighbourhood::KNIGHT).estimate(from, &(), goal), 3 * 4 * 10);
     assert_eq!(even().min_cost(2).estimate(from, &(), goal), 180);
     assert_eq!(even().neighbourhood(Neighbourhood::EIGHT).estimate(from, &(), goal), 3 * (5 * 10 + 2 * 14));
     assert_eq!(
@@ -114,4 +115,11 @@ fn a_weighted_cost_that_overflows_is_an_error() {
         Router::new(&grid, policy).start((0, 0)).route_to((0, 1)).map(|route| route.unwrap().cost())
     };
     assert_eq!([cost(1), cost(2)], [Ok(u64::MAX), Err(SearchError::CostOverflow { pos: Pos::new(0, 1) })]);
+}
+
+#[test]
+#[should_panic(expected = "made for different grids")]
+fn a_policy_for_another_grid_is_caught() {
+    let [cheap, dear] = [1, 50].map(|cost| Grid::filled(2, 2, cost).unwrap());
+    drop(Router::new(&cheap, EntryCost::new(&dear, |_, &cost| Some(cost))).start((0, 0)).route_to((1, 1)));
 }
