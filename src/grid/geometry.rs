@@ -58,18 +58,6 @@ impl Neighbourhood {
         }
     }
 
-    /// The cell before `pos` on a path that a search has found.
-    #[inline]
-    pub(crate) fn way_back(
-        &self,
-        shape: Shape,
-        pos: Pos,
-        is_free: impl Fn(Pos) -> bool + Copy,
-        is_nearer: impl FnMut(&Pos) -> bool,
-    ) -> Pos {
-        self.sources(shape, pos, is_free).find(is_nearer).expect("a reached cell was reached from somewhere")
-    }
-
     /// The cells from which one move leads to `pos`. On a small wrapped grid some may repeat.
     pub(crate) fn sources(
         &self,

@@ -1,5 +1,9 @@
 //! The bottom layer: cells, positions and the moves between them. It knows nothing of walls.
 
+// First, because the reference lists methods as it meets them.
+mod storage;
+mod text;
+
 mod error;
 mod geometry;
 mod iter;
@@ -9,8 +13,6 @@ mod pos;
 #[cfg(feature = "serde")]
 mod serialise;
 mod shape;
-mod storage;
-mod text;
 mod transform;
 
 pub use error::GridError;

@@ -46,11 +46,7 @@ fn search(levels: &mut Levels<'_>, ends @ [start, goal]: [Pos; 2], limit: usize)
         if wave == OUTWARD && outward.levels == 0 {
             levels.toggle(OUTWARD, goal);
         }
-        let met = if wave == INWARD {
-            levels.flood::<INWARD>(|_, _| {})
-        } else {
-            levels.flood::<OUTWARD>(|_, _| {})
-        };
+        let met = if wave == INWARD { levels.flood::<INWARD>() } else { levels.flood::<OUTWARD>() };
         if let Some(meeting) = met {
             let mut cells = Vec::with_capacity(steps + 1);
             walk_back::<INWARD>(levels, ends, meeting, detours[INWARD], &mut cells);

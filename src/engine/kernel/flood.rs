@@ -25,7 +25,7 @@ const SHUT: usize = 2;
 const TOUCHED: usize = 3;
 
 /// The columns that are surveyed together.
-const STRIP: usize = 8 * SIDE;
+const STRIP: usize = 32 * SIDE;
 
 #[derive(Default)]
 pub(in crate::engine) struct FloodMemory {

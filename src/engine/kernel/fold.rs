@@ -33,7 +33,6 @@ impl Axis {
         if ahead.cast_signed() < 0 { SIDE + !ahead } else { self.centre_band * SIDE + ahead }
     }
 
-    #[inline]
     fn unfold(self, at: usize) -> usize {
         at.checked_sub(self.centre_band * SIDE)
             .map_or_else(|| self.centre + SIDE - 1 - at, |ahead| self.centre + ahead)
@@ -90,7 +89,6 @@ impl Fold {
     }
 
     /// The position of the lowest of `cells`.
-    #[inline]
     pub(super) fn first(self, block: usize, cells: u64) -> Pos {
         let (row_band, col_band) = self.bands(block);
         let folded = bits::first(cells, Pos::new(row_band * SIDE, col_band * SIDE));

@@ -1,4 +1,4 @@
-//! Hadlock's detour levels, on blocks: what `detour` and `contours` share.
+//! Hadlock's detour levels, on blocks.
 //!
 //! Take a centre. A step toward it leaves `steps + manhattan` as it is, and a step away adds 2; for a wave
 //! that runs outward it is the other way round. So a level is a plain flood along the *free* moves, and the
@@ -123,10 +123,9 @@ impl<'a> Levels<'a> {
         words[wave] & !words[1 - wave] & (if odd { words[ODD] } else { !words[ODD] }) & cell != 0
     }
 
-    /// Floods the next level of a wave, and shows `on_gain` each block with the cells that it takes there.
-    /// It stops early at a cell of the other wave, and returns that.
+    /// Floods the next level of a wave. It stops early at a cell of the other wave, and returns that.
     #[inline(never)]
-    pub(super) fn flood<const WAVE: usize>(&mut self, mut on_gain: impl FnMut(usize, u64)) -> Option<Pos> {
+    pub(super) fn flood<const WAVE: usize>(&mut self) -> Option<Pos> {
         let LevelsMemory { table, lists } = &mut *self.memory;
         let Wave { seeds: this, levels, .. } = self.waves[WAVE];
         let next = 3 - this - self.waves[1 - WAVE].seeds;
@@ -173,7 +172,6 @@ impl<'a> Levels<'a> {
                     list.offer(all, words, [offer]);
                 }
             }
-            on_gain(block, gained);
         }
         self.waves[WAVE] = Wave { seeds: next, levels: levels + 1, visits };
         None

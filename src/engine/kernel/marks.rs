@@ -17,7 +17,7 @@ pub(super) const OPEN: u8 = 2;
 pub(super) const RING_START: u8 = 4;
 pub(super) const GOAL: u8 = 8;
 
-const CHUNK: usize = 32;
+const CHUNK: usize = 64;
 const SURVEYED: u8 = 1;
 /// Surveyed, and so is every chunk that one of its cells touches.
 const SURROUNDED: u8 = 2;

@@ -1,7 +1,6 @@
 //! The loops that do the work. Each takes positions that are known to be inside the grid.
 
 pub(super) mod bits;
-pub(super) mod contours;
 pub(super) mod detour;
 mod expand;
 pub(super) mod flood;

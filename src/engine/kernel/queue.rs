@@ -32,6 +32,7 @@ pub(in crate::engine) struct Queue {
     head: usize,
     tail: usize,
     distance: u32,
+    goals: Vec<u32>,
     in_the_open: bool,
 }
 
@@ -39,6 +40,7 @@ impl Queue {
     pub(in crate::engine) fn begin(&mut self, shape: Shape, moves: &Neighbourhood) {
         self.marks.begin(shape);
         (self.head, self.tail, self.distance) = (0, 0, 0);
+        self.goals.clear();
         self.stepper = match moves.wrap() {
             Wrap::Neither if moves.moves_like(&Neighbourhood::FOUR) => Stepper::Four,
             Wrap::Neither if moves.moves_like(&Neighbourhood::EIGHT) => Stepper::Eight(moves.corners()),
@@ -62,13 +64,20 @@ impl Queue {
         self.tail += usize::from(is_free);
     }
 
-    pub(in crate::engine) fn mark_goal(&mut self, survey: &dyn Survey, pos: Pos) {
-        *self.marks.surveyed(survey, self.marks.layout.index(pos)) |= GOAL;
+    pub(in crate::engine) fn add_goal(&mut self, survey: &dyn Survey, pos: Pos) {
+        let index = self.marks.layout.index(pos);
+        let mark = self.marks.surveyed(survey, index);
+        if *mark & (OPEN | GOAL) == OPEN {
+            *mark |= GOAL;
+            self.goals.push(narrow(index));
+        }
     }
 
+    /// A goal in the ring, given that none was in an earlier one. It looks through the shorter list.
     #[inline]
-    pub(in crate::engine) fn is_goal(&self, cell: u32) -> bool {
-        self.marks.bytes[cell as usize] & GOAL != 0
+    pub(in crate::engine) fn goal_in_ring(&self) -> Option<u32> {
+        let cells = if self.goals.len() < self.ring().len() { &self.goals } else { self.ring() };
+        cells.iter().copied().find(|&cell| self.marks.bytes[cell as usize] & (GOAL | FREE) == GOAL)
     }
 
     #[inline]
@@ -167,7 +176,8 @@ impl Queue {
             if let Some(&after) = path.get(ring + 1) {
                 let is_free = |pos| self.marks.peek(pos) & OPEN != 0;
                 let is_taken = |&pos: &Pos| self.marks.peek(pos) & (OPEN | FREE) == OPEN;
-                path[ring] = moves.way_back(self.marks.layout.0, after, is_free, is_taken);
+                let nearer = moves.sources(self.marks.layout.0, after, is_free).find(is_taken);
+                path[ring] = nearer.expect("a reached cell was reached from somewhere");
             }
             for &cell in earlier.by_ref() {
                 let mark = &mut self.marks.bytes[cell as usize];

@@ -67,7 +67,11 @@ impl Rings<'_> {
             if self.radii[0] + self.radii[1] >= limit {
                 return Outcome::TooLong;
             }
-            self.offer_ring(side);
+            if self.corners == Corners::Always {
+                self.offer_ring(side, |_, _, cells| [cells; 4]);
+            } else {
+                self.offer_ring(side, Self::diagonal_movers);
+            }
             self.radii[side] += 1;
             if let Some(meeting) = self.take_ring(side) {
                 let mut cells = Vec::with_capacity(self.radii[0] + self.radii[1] + 1);
@@ -100,9 +104,6 @@ impl Rings<'_> {
     /// Which of `cells` the corner rule lets go up-left, up-right, down-left and down-right.
     #[inline]
     fn diagonal_movers(&mut self, block: usize, cells: u64) -> [u64; 4] {
-        if self.corners == Corners::Always {
-            return [cells; 4];
-        }
         let (stride, here) = (self.tiling.stride, self.open(block));
         let free_above = down(here).within | down(self.open(block - stride)).beyond;
         let free_below = up(here).within | up(self.open(block + stride)).beyond;
@@ -114,10 +115,11 @@ impl Rings<'_> {
     }
 
     /// Moves a wave's ring one step in all eight directions: first sideways, then up and down.
-    fn offer_ring(&mut self, side: usize) {
+    #[inline(never)]
+    fn offer_ring(&mut self, side: usize, diagonal_movers: impl Fn(&mut Self, usize, u64) -> [u64; 4]) {
         let (ring, tiling) = (mem::take(&mut self.memory.rings[side]), self.tiling);
         for &(block, cells) in &ring {
-            let [up_left, up_right, down_left, down_right] = self.diagonal_movers(block, cells);
+            let [up_left, up_right, down_left, down_right] = diagonal_movers(self, block, cells);
             let leftward = [left(up_left), left(cells), left(down_left)];
             let rightward = [right(up_right), right(cells), right(down_right)];
             let staying = [0, 1, 2].map(|row| leftward[row].within | cells | rightward[row].within);
@@ -165,12 +167,18 @@ impl Rings<'_> {
             self.memory.table.words[self.tiling.block(pos)][word] & bits::bit(pos) != 0
         };
         let is_free = |pos: Pos| !(has(pos, 0) && has(pos, 1));
-        let (moves, mut at) = (Neighbourhood::eight(self.corners), from);
+        // The move that served last is tried first: it usually serves again.
+        let (moves, mut at, mut heading) = (Neighbourhood::eight(self.corners), from, 0);
         for distance in (0..self.radii[side]).rev() {
             let phase = [distance & 1 != 0, distance & 2 != 0];
             let is_next =
                 |&pos: &Pos| has(pos, side) && is_free(pos) && PHASE.map(|word| has(pos, word)) == phase;
-            at = moves.way_back(self.tiling.shape, at, is_free, is_next);
+            at = loop {
+                match moves.pass(self.tiling.shape, at, moves.offsets()[heading], is_free).filter(is_next) {
+                    Some(next) => break next,
+                    None => heading = (heading + 1) % 8,
+                }
+            };
             cells.push(at);
         }
     }

@@ -1,8 +1,5 @@
 //! The `Search` builder. Its queries check their input and choose a kernel.
 
-mod areas;
-mod breadth_first;
-mod paths;
 mod plan;
 
 use alloc::borrow::Cow;
@@ -115,3 +112,9 @@ impl<T, P> fmt::Debug for Search<'_, T, P> {
         f.debug_struct("Search").field("plan", &self.plan).finish_non_exhaustive()
     }
 }
+
+// Last, and in this order, because the reference lists methods as it meets them.
+mod paths;
+
+mod areas;
+mod breadth_first;

@@ -60,9 +60,12 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
         self.plan.check_starts()?;
         let mut memory = Memory::of(self.scratch, |scratch| &mut scratch.queue);
         self.plan.begin(memory.get(), &self.map);
-        self.plan.first_path(memory.get(), &self.map, |queue, cell| {
-            let pos = queue.pos(cell);
-            is_goal(pos, self.map.grid.cell(pos))
+        self.plan.first_path(memory.get(), &self.map, |queue| {
+            queue
+                .ring()
+                .iter()
+                .copied()
+                .find(|&cell| is_goal(queue.pos(cell), self.map.grid.cell(queue.pos(cell))))
         })
     }
 
@@ -141,20 +144,18 @@ impl Plan<'_> {
         let queue = memory.get();
         self.begin(queue, survey);
         for goal in goals {
-            queue.mark_goal(survey, inside(self.shape, goal)?);
+            queue.add_goal(survey, inside(self.shape, goal)?);
         }
-        self.first_path(queue, survey, Queue::is_goal)
+        self.first_path(queue, survey, Queue::goal_in_ring)
     }
 
     fn first_path(
         &self,
         queue: &mut Queue,
         survey: &dyn Survey,
-        mut is_goal: impl FnMut(&Queue, u32) -> bool,
+        mut find_goal: impl FnMut(&Queue) -> Option<u32>,
     ) -> Answer {
-        let end = self.each_ring(queue, survey, |queue| {
-            queue.ring().iter().copied().find(|&cell| is_goal(queue, cell))
-        });
+        let end = self.each_ring(queue, survey, |queue| find_goal(queue));
         Ok(end.into_result()?.map(|cell| Path(queue.trace(&self.moves, queue.pos(cell), queue.distance()))))
     }
 

@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use crate::engine::answer::Field;
 use crate::engine::error::{SearchError, inside};
-use crate::engine::kernel::contours;
 use crate::engine::kernel::queue::{Bordered, Queue};
 use crate::engine::kernel::survey::Survey;
 use crate::engine::scratch::{Memory, Scratch};
@@ -105,7 +104,7 @@ impl Plan<'_> {
     pub(super) fn field(
         &self,
         survey: &dyn Survey,
-        mut scratch: Option<&mut Scratch>,
+        scratch: Option<&mut Scratch>,
         goal: Option<Pos>,
     ) -> Field {
         let (layout, is_whole) = (Bordered(self.shape), self.limit.is_none() && goal.is_none());
@@ -115,14 +114,6 @@ impl Plan<'_> {
             ranks: vec![0; layout.len()],
             complete: true,
         };
-        if let Some(start) =
-            self.lone_start().filter(|_| is_whole && self.moves.moves_like(&Neighbourhood::FOUR))
-        {
-            let mut memory = Memory::of(scratch.as_deref_mut(), |scratch| &mut scratch.levels);
-            if contours::fill(memory.get(), survey, layout, start, &mut field.ranks) {
-                return field;
-            }
-        }
         let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
         let queue = memory.get();
         queue.begin(self.shape, &self.moves);
