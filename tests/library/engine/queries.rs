@@ -168,6 +168,8 @@ impl Case {
         }
         let region = flood.unwrap();
         assert!(region.iter().eq(self.field.find_all(Option::is_some)));
+        let area = self.reached().len();
+        assert_eq!((region.len(), region.iter().len(), region.is_empty()), (area, area, area == 0));
         assert!(self.field.iter().all(|(pos, distance)| region.contains(pos) == distance.is_some()));
 
         let offsets = self.moves.offsets();
@@ -263,6 +265,25 @@ fn every_wall_pattern_across_a_block_corner() {
         let case = Case::new(open, Neighbourhood::FOUR, vec![*start], false, None);
         for &goal in goals.iter().chain([&Pos::new(16, 16)]) {
             case.check_answer(&[goal], case.search(scratch).path_to(goal));
+        }
+    }
+}
+
+/// The queue surveys a chunk of cells at a time, so a diagonal move must survey past either end of one.
+#[test]
+fn a_diagonal_corridor_is_followed_from_every_column() {
+    let scratch = &mut Scratch::new();
+    for col in 2..298 {
+        for (down, right) in [(-1, -1), (-1, 1), (1, -1), (1, 1)] {
+            let mut open = Grid::filled(5, 300, false).unwrap();
+            let (start, goal) = (Pos::new(2, col), open.offset((2, col), (down, right)).unwrap());
+            (open[start], open[goal]) = (true, true);
+            let search =
+                Search::over(&open, |_, &open| open).neighbourhood(Neighbourhood::EIGHT).start(start);
+            assert_eq!(
+                search.step_limit(9).scratch(scratch).breadth_first().unwrap().last(),
+                Some((goal, 1))
+            );
         }
     }
 }

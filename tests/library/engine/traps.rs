@@ -104,3 +104,24 @@ const _: () = {
     crosses_threads::<(Grid<u8>, Grid<u8, &[u8]>, Neighbourhood, Scratch, SearchError)>();
     crosses_threads::<(Path, Region, Distances, Components, ShortestPaths, Route<u8>, Costs, Haul, Walk)>();
 };
+
+/// How many cells a path query asks the policy about, as a percentage of the grid.
+fn percent_asked(open: &Grid<bool>, start: Pos, goal: Pos) -> usize {
+    let asked = std::cell::Cell::new(0);
+    let is_open = |&open: &bool| {
+        asked.set(asked.get() + 1);
+        open
+    };
+    shortest_path(open, start, goal, is_open).unwrap();
+    asked.get() * 100 / open.len()
+}
+
+#[test]
+fn a_path_query_looks_at_little_of_the_grid() {
+    let (open, start, goal) = crate::maps::trial("open", 400);
+    assert!(percent_asked(&open, start, goal) < 10);
+    // In a maze, the wave from the goal soon finds that it is walled in.
+    let (mut maze, start, goal) = crate::maps::trial("maze", 401);
+    (maze[(goal.row - 1, goal.col)], maze[(goal.row, goal.col - 1)]) = (false, false);
+    assert!(percent_asked(&maze, start, goal) < 10);
+}

@@ -47,10 +47,10 @@ impl Case {
 
     /// Where a walker can be put at no cost.
     fn free_moves(&self, world: &World, walker: usize) -> Vec<Pos> {
-        let rim = oracle::rim(&self.level, &Neighbourhood::FOUR);
+        let rim = || oracle::rim(&self.level, &Neighbourhood::FOUR);
         match (self.origins[walker], world.places[walker]) {
             (Some(start), None) => vec![start],
-            (None, place) if place.is_none_or(|pos| rim.contains(&pos)) => rim,
+            (None, place) if place.is_none_or(|pos| rim().contains(&pos)) => rim(),
             _ => Vec::new(),
         }
     }
@@ -234,4 +234,67 @@ fn a_start_or_goal_outside_is_an_error() {
     let outside = Err(SearchError::OutsideGrid { pos: Pos::new(1, 0), rows: 1, cols: 2 });
     assert_eq!(KeyWalk::new(&level).start((1, 0)).collect_keys(), outside);
     assert_eq!(KeyWalk::new(&level).start((0, 0)).walk_to((1, 0)), outside);
+}
+
+/// With no doors and no loops the bound for a team is exact, so the search goes straight to the answer.
+#[test]
+fn a_team_in_a_maze_without_doors_needs_no_search() {
+    for seed in 0..12 {
+        let (level, starts) = maps::vault_for_four(&mut Rng(seed), false);
+        let level = level.map(|&tile| if matches!(tile, Tile::Door(_)) { Tile::Floor } else { tile });
+        assert!(KeyWalk::new(&level).starts(starts).node_budget(1000).collect_keys().is_ok(), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_large_node_counts_as_several() {
+    // One node for the start and one for each document, of 8 + 64 bytes each.
+    let level = Grid::from_fn(1, 500, |_| Tile::Document).unwrap();
+    let walk = |budget| KeyWalk::new(&level).start((0, 0)).node_budget(budget).collect_documents();
+    assert_eq!([walk(1001).is_ok(), walk(1002).is_ok()], [false, true]);
+}
+
+/// Too many walkers for the search over cells. With no doors, any sharing out of the keys can be walked.
+#[test]
+fn a_team_shares_out_the_keys_in_the_best_way() {
+    const KEYS: usize = 7;
+    for seed in 0..150 {
+        let rng = &mut Rng(seed);
+        let floor = maps::maze(rng, 15, 15);
+        let mut open: Vec<Pos> = floor.find_all(|&open| open).collect();
+        let places: Vec<Pos> =
+            (0..KEYS + 2 + rng.below(3)).map(|_| open.swap_remove(rng.below(open.len()))).collect();
+        let mut level = floor.map(|&open| if open { Tile::Floor } else { Tile::Wall });
+        (0..).zip(&places[..KEYS]).for_each(|(key, pos)| level[pos] = Tile::Key(Key(key)));
+
+        // By place and set of keys, the shortest tour from there; then by set, the best split among the walkers.
+        let fields: Vec<_> =
+            places.iter().map(|&pos| oracle::distances(&floor, &Neighbourhood::FOUR, &[pos])).collect();
+        let mut tours = vec![[0; 1 << KEYS]; places.len()];
+        for (set, from) in (1..1 << KEYS).flat_map(|set| (0..places.len()).map(move |from| (set, from))) {
+            let via = |key: usize| fields[from][places[key]].unwrap() + tours[key][set ^ 1 << key];
+            tours[from][set] = (0..KEYS).filter(|key| set >> key & 1 == 1).map(via).min().unwrap();
+        }
+        let shared = tours[KEYS..].iter().copied().reduce(|team, one| {
+            std::array::from_fn(|set| {
+                (0..=set).map(|part| team[set & part] + one[set & !part]).min().unwrap()
+            })
+        });
+        let walk = KeyWalk::new(&level).starts(&places[KEYS..]).collect_keys().unwrap().unwrap();
+        assert_eq!(walk.steps(), shared.unwrap()[(1 << KEYS) - 1] as usize, "seed {seed}");
+    }
+}
+
+#[test]
+fn thousands_of_copies_of_a_few_keys_stay_cheap() {
+    let rng = &mut Rng(3);
+    let floor = maps::noise(rng, 70, 70, 10);
+    let mut level = thinned(&maps::furnish(rng, &floor, 25, 3), 0);
+    // The goal is behind a door whose only key is in the far corner.
+    (level[(0, 0)], level[(0, 1)], level[(1, 0)]) = (Tile::Floor, Tile::Door(Key(3)), Tile::Wall);
+    (level[(69, 69)], level[(35, 35)]) = (Tile::Key(Key(3)), Tile::Start);
+    let case = Case { level, origins: vec![Some(Pos::new(35, 35))], keys: KeySet::new() };
+    let walk = case.walks().node_budget(10_000).walk_to((0, 0)).unwrap().unwrap();
+    let shortest = case.worlds().iter().find(|it| it.0.places == [Some(Pos::new(0, 0))]).unwrap().1;
+    assert_eq!((walk.steps(), case.replay(&walk).keys.len()), (shortest, 4));
 }
