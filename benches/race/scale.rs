@@ -81,25 +81,25 @@ pub(crate) fn small_queries(_: &[Course]) {
 }
 
 pub(crate) fn growth(_: &[Course]) {
-    println!("\ngrowth from 1024x1024 to ten times the cells, with fresh memory");
-    println!(
-        "{:18}{:>15}{:>15}{:>15}{:>15}",
-        "", "path_to us", "path steps", "flood ns/cell", "field ns/cell"
-    );
+    println!("\ngrowth from 1024x1024 to ten times the cells, with fresh memory: ns for each cell touched");
+    println!("{:18}{:>15}{:>12}{:>12}{:>12}", "", "cells of path_to", "path_to", "flood", "distances");
     for kind in maps::TRIALS {
         for side in [1024, 3238] {
             let (grid, start, goal) = maps::trial(kind, side);
             let search = || Search::over(&grid, |_, &open| open).start(start);
             let field = search().distances().unwrap();
             let (steps, cells) = (field.get(goal).map(|steps| steps as usize), field.iter().count());
+            let asked = std::cell::Cell::new(0);
+            let counting = Search::over(&grid, |_, &open| (asked.set(asked.get() + 1), open).1);
+            counting.start(start).path_to(goal).unwrap();
             let [path, flood, field] = race([
                 &mut || assert_eq!(search().path_to(goal).unwrap().map(|path| path.steps()), steps),
                 &mut || assert_eq!(search().flood().unwrap().len(), cells),
                 &mut || assert_eq!(search().distances().unwrap().get(goal), field.get(goal)),
             ]);
             let [flood, field] = [flood, field].map(|time| time * 1e9 / float(cells));
-            let steps = steps.map_or("none".into(), |steps| steps.to_string());
-            println!("{kind:12}{side:6}{:15.0}{steps:>15}{flood:15.2}{field:15.2}", path * 1e6);
+            let (asked, path) = (asked.get(), path * 1e9 / float(asked.get()));
+            println!("{kind:12}{side:6}{asked:16}{path:12.2}{flood:12.2}{field:12.2}");
         }
     }
 }

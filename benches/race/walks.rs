@@ -42,8 +42,9 @@ pub(crate) fn all_keys(_: &[Course]) {
         let mut times: Vec<f64> = (0..20)
             .map(|seed| {
                 let (level, starts) = maps::vault_for_four(&mut Rng(seed), apart);
-                let [time] = race([&mut || assert!(ours(&level, &starts).is_some())]);
-                time * 1e3
+                let began = std::time::Instant::now();
+                assert!(ours(&level, &starts).is_some());
+                began.elapsed().as_secs_f64() * 1e3
             })
             .collect();
         times.sort_by(f64::total_cmp);

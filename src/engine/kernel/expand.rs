@@ -2,7 +2,7 @@
 //! many there are. `visit` sees each cell of the ring on the way.
 //!
 //! In the open a branch on each neighbour is predictable and fastest. Among walls it is not, and a push
-//! that always writes the slot, then keeps it or not, is over twice as fast.
+//! that always writes the slot, then keeps it or not, can be twice as fast.
 
 use core::cell::Cell;
 

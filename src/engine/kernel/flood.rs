@@ -34,8 +34,11 @@ pub(in crate::engine) struct FloodMemory {
     orders: Orders,
 }
 
-/// The flood has ended early, by `Wave::stop` or with an error.
-type Halt = Result<(), SearchError>;
+/// Why a flood ended early.
+enum Halt {
+    Stopped,
+    Failed(SearchError),
+}
 
 struct Flood<'a, 'g, T, P> {
     memory: &'a mut FloodMemory,
@@ -77,7 +80,10 @@ pub(in crate::engine) fn flood<T, P: CellPolicy<T>>(
     };
     let Flood { memory, reached, .. } = flood;
     memory.table.end(memory.active.as_slice());
-    ended.err().unwrap_or(Ok(())).map(|()| reached)
+    match ended {
+        Ok(()) | Err(Halt::Stopped) => Ok(reached),
+        Err(Halt::Failed(error)) => Err(error),
+    }
 }
 
 /// The cells of the same block that are at most one eight-way step from `cells`.
@@ -88,13 +94,14 @@ fn around(cells: u64) -> u64 {
 }
 
 impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
-    /// `spread` moves cells inside their block, and `pass_on` does the rest.
+    /// `spread` moves cells inside their block, if it can, and `pass_on` does the rest.
     #[inline]
     fn run(
         &mut self,
         spread: impl Fn(u64) -> u64,
         pass_on: impl Fn(&mut Self, usize, u64),
     ) -> Result<(), Halt> {
+        let spreads = spread(1) != 0;
         while let Some(block) = self.memory.active.pop() {
             self.survey_once(block);
             let before = self.reached[block];
@@ -104,7 +111,8 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
                 // The wave halts at special cells, so that each is reported before what lies behind it.
                 let plain = !words[DONE] & !words[SPECIAL];
                 let (mut entered, mut front) = (0, touched & plain);
-                if plain == !0 && front != 0 && spread(1) != 0 {
+                // An empty block fills at once.
+                if plain == !0 && front != 0 && spreads {
                     (entered, front) = (plain, 0);
                 }
                 while front != 0 {
@@ -191,7 +199,7 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
 
     fn obey(&mut self) -> Result<(), Halt> {
         while let Some(pos) = self.memory.orders.to_open.pop() {
-            let block = self.tiling.block(inside(self.tiling.shape, pos).map_err(Err)?);
+            let block = self.tiling.block(inside(self.tiling.shape, pos).map_err(Halt::Failed)?);
             self.survey_once(block);
             let words = &mut self.memory.table.words[block];
             let gate = words[SHUT] & bits::bit(pos);
@@ -200,7 +208,7 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             words[DONE] ^= waited_at;
             self.touch([(block, waited_at)]);
         }
-        if self.memory.orders.stop { Err(Ok(())) } else { Ok(()) }
+        if self.memory.orders.stop { Err(Halt::Stopped) } else { Ok(()) }
     }
 
     #[inline]

@@ -14,6 +14,9 @@ use crate::grid::Pos;
 impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// The steps from the nearest start to every cell in reach and within the step limit.
     ///
+    /// The answer takes four bytes for each cell of the grid. To look round a small part of a large grid,
+    /// use [`breadth_first`](Self::breadth_first).
+    ///
     /// ```
     /// use gridwave::{Grid, Pos, Search};
     ///

@@ -1,16 +1,10 @@
-//! The `Search` builder. Its queries check their input and choose a kernel.
-
-mod plan;
-
 use alloc::borrow::Cow;
 use core::fmt;
 
-pub use breadth_first::BreadthFirst;
-
-use self::plan::Plan;
-use super::cell_policy::{CellPolicy, OpenIf};
-use super::kernel::survey::Map;
-use super::scratch::Scratch;
+use super::plan::Plan;
+use crate::engine::cell_policy::{CellPolicy, OpenIf};
+use crate::engine::kernel::survey::Map;
+use crate::engine::scratch::Scratch;
 use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// A breadth-first search, in which every move is one step: set it up, then ask one query.
@@ -44,9 +38,9 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 #[must_use = "a search does nothing until a query is called"]
 #[doc(alias = "bfs")]
 pub struct Search<'a, T, P> {
-    map: Map<'a, T, P>,
-    plan: Plan<'a>,
-    scratch: Option<&'a mut Scratch>,
+    pub(super) map: Map<'a, T, P>,
+    pub(super) plan: Plan<'a>,
+    pub(super) scratch: Option<&'a mut Scratch>,
 }
 
 impl<'a, T, F: Fn(Pos, &T) -> bool> Search<'a, T, OpenIf<F>> {
@@ -112,9 +106,3 @@ impl<T, P> fmt::Debug for Search<'_, T, P> {
         f.debug_struct("Search").field("plan", &self.plan).finish_non_exhaustive()
     }
 }
-
-// Last, and in this order, because the reference lists methods as it meets them.
-mod paths;
-
-mod areas;
-mod breadth_first;

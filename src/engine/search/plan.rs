@@ -108,12 +108,7 @@ impl Plan<'_> {
         goal: Option<Pos>,
     ) -> Field {
         let (layout, is_whole) = (Bordered(self.shape), self.limit.is_none() && goal.is_none());
-        let mut field = Field {
-            layout,
-            moves: Neighbourhood::clone(&self.moves),
-            ranks: vec![0; layout.len()],
-            complete: true,
-        };
+        let mut ranks = vec![0; layout.len()];
         let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
         let queue = memory.get();
         queue.begin(self.shape, &self.moves);
@@ -124,11 +119,16 @@ impl Plan<'_> {
         let end = self.each_ring(queue, survey, |queue| {
             queue.forget();
             // Written on the way, where the cache misses hide behind other work.
-            let (rank, ranks) = (queue.distance() + 1, field.ranks.as_mut_slice());
-            queue.advance(survey, &self.moves, move |cell| ranks[cell] = rank);
-            goal.filter(|&goal| field.ranks[layout.index(goal)] != 0)
+            let (rank, field) = (queue.distance() + 1, ranks.as_mut_slice());
+            queue.advance(survey, &self.moves, move |cell| field[cell] = rank);
+            goal.filter(|&goal| ranks[layout.index(goal)] != 0)
         });
-        Field { complete: !matches!(end, End::Limit(_)), ..field }
+        Field {
+            layout,
+            moves: Neighbourhood::clone(&self.moves),
+            ranks,
+            complete: !matches!(end, End::Limit(_)),
+        }
     }
 
     /// The same starts, with every move taken backwards.

@@ -1,0 +1,12 @@
+//! `Search`. Its queries check their input and choose a kernel.
+
+// In this order, because the reference lists methods as it meets them.
+mod builder;
+mod paths;
+
+mod areas;
+mod breadth_first;
+mod plan;
+
+pub use breadth_first::BreadthFirst;
+pub use builder::Search;
