@@ -86,7 +86,7 @@ impl Region {
                 if found != 0 {
                     matches.iter_mut().zip(cells).for_each(|(flag, cell)| *flag = u8::from(wanted(cell)));
                     found &= bits::squeeze(&matches);
-                    positions.extend((0..found.count_ones()).map(|_| take_first(&mut found, first)));
+                    positions.extend((0..found.count_ones()).map(move |_| take_first(&mut found, first)));
                 }
             }
         }

@@ -86,9 +86,13 @@ pub(super) fn squeeze_planes<const PLANES: usize>(row: impl Fn(usize) -> [u8; SI
     const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
     // Shifted and laid over each other, the rows make a byte of each column.
     let row = |number: usize| u64::from_le_bytes(row(number));
-    let [even, odd] =
-        [0, 1].map(|first| row(first) | row(first + 2) << 2 | row(first + 4) << 4 | row(first + 6) << 6);
-    core::array::from_fn(|plane| transpose((even >> plane & EVEN_BITS) | (odd >> plane & EVEN_BITS) << 1))
+    let even = row(0) | row(2) << 2 | row(4) << 4 | row(6) << 6;
+    let odd = row(1) | row(3) << 2 | row(5) << 4 | row(7) << 6;
+    let mut planes = [0; PLANES];
+    for (plane, block) in planes.iter_mut().enumerate() {
+        *block = transpose((even >> plane & EVEN_BITS) | (odd >> plane & EVEN_BITS) << 1);
+    }
+    planes
 }
 
 /// Swaps rows and columns: the two far corners of each 2x2 square, then of each 4x4, then of the whole.

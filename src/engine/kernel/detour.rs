@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 
 use super::Outcome;
-use super::levels::{INWARD, Levels, LevelsMemory, OUTWARD};
+use super::levels::{INWARD, Levels, LevelsMemory, OUTWARD, moves};
 use super::survey::Survey;
 use crate::grid::{Pos, Shape};
 
@@ -71,18 +71,20 @@ fn walk_back<const WAVE: usize>(
 ) {
     let (goal, mut at, mut odd) = (ends[OUTWARD], from, level % 2 == 1);
     // Each direction is followed as far as it goes: that is usually far, and so predictable.
-    let mut follow = |at: &mut Pos, down: isize, right: isize| {
-        while *at != ends[WAVE] {
-            let next = Pos::new(at.row.wrapping_add_signed(down), at.col.wrapping_add_signed(right));
-            let to_goal = |at: usize, goal: usize| goal.cast_signed() - at.cast_signed();
-            let nears_goal = down * to_goal(at.row, goal.row) + right * to_goal(at.col, goal.col) > 0;
-            // The level changes if the move that this undoes was a detour.
-            let odd_there = odd ^ (nears_goal == (WAVE == INWARD));
-            if !levels.took(WAVE, next, odd_there) {
-                break;
+    let mut follow = |at: &mut Pos, down: isize, right: isize| loop {
+        let onward = |at: Pos| Pos::new(at.row.wrapping_add_signed(down), at.col.wrapping_add_signed(right));
+        let to_goal = |at: usize, goal: usize| goal.cast_signed() - at.cast_signed();
+        let nears_goal = down * to_goal(at.row, goal.row) + right * to_goal(at.col, goal.col) > 0;
+        // The level changes with each move that undoes a detour.
+        let is_detour = nears_goal == (WAVE == INWARD);
+        let (mut cell, [even_cells, odd_cells]) = levels.taken_round(WAVE, onward(*at));
+        while cell != 0 {
+            if cell & (if odd == is_detour { even_cells } else { odd_cells }) == 0 {
+                return;
             }
-            (*at, odd) = (next, odd_there);
-            cells.push(next);
+            (*at, odd) = (onward(*at), odd ^ is_detour);
+            cells.push(*at);
+            cell = moves(nears_goal, cell)[usize::from(down == 0)].within;
         }
     };
     while at != ends[WAVE] {

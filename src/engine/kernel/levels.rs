@@ -51,7 +51,7 @@ pub(super) struct Levels<'a> {
 
 /// The vertical and the horizontal move toward the centre, or away from it.
 #[inline]
-fn moves(inward: bool, cells: u64) -> [Moved; 2] {
+pub(super) fn moves(inward: bool, cells: u64) -> [Moved; 2] {
     if inward { [bits::up(cells), bits::left(cells)] } else { [bits::down(cells), bits::right(cells)] }
 }
 
@@ -115,12 +115,14 @@ impl<'a> Levels<'a> {
         self.memory.table.words[block][wave] ^= cell;
     }
 
-    /// Whether a wave took `pos`, which may be one step off the grid, on an odd level or else an even one.
+    /// The bit of `pos`, which may be one step off the grid, and the cells of its block that a wave took on
+    /// even levels and on odd ones.
     #[inline]
-    pub(super) fn took(&self, wave: usize, pos: Pos, odd: bool) -> bool {
+    pub(super) fn taken_round(&self, wave: usize, pos: Pos) -> (u64, [u64; 2]) {
         let (block, cell) = self.fold.locate(pos);
         let words = &self.memory.table.words[block];
-        words[wave] & !words[1 - wave] & (if odd { words[ODD] } else { !words[ODD] }) & cell != 0
+        let taken = words[wave] & !words[1 - wave];
+        (cell, [taken & !words[ODD], taken & words[ODD]])
     }
 
     /// Floods the next level of a wave. It stops early at a cell of the other wave, and returns that.
