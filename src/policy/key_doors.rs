@@ -127,8 +127,8 @@ impl<T, F: ToTile<T>> CellPolicy<T> for KeyDoors<F> {
 /// As sums, because the compiler vectorises these and not a match on the tile.
 #[inline]
 fn access_with_no_keys(tile: Tile) -> Access {
-    let (is_key, is_door) = (matches!(tile, Tile::Key(_)), matches!(tile, Tile::Door(_)));
-    match u8::from(matches!(tile, Tile::Wall)) + 2 * u8::from(is_key) + 3 * u8::from(is_door) {
+    let is_special = matches!(tile, Tile::Key(_) | Tile::Door(_));
+    match 2 * u8::from(is_special) + u8::from(matches!(tile, Tile::Wall) | matches!(tile, Tile::Door(_))) {
         0 => Access::Open,
         1 => Access::Wall,
         2 => Access::Watched,
