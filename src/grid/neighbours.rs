@@ -14,26 +14,31 @@ pub struct Neighbours<'a> {
     tried: usize,
 }
 
-impl Neighbours<'_> {
-    /// On a small wrapped grid, two offsets can land on one cell, or on the centre.
-    fn repeats(self, pos: Pos) -> bool {
-        let lands_there = |&offset| self.shape.step(self.centre, offset, self.wrap) == Some(pos);
-        pos == self.centre || self.offsets[..self.tried - 1].iter().any(lands_there)
-    }
+/// Where the last of `offsets` lands, unless that is the centre or where an earlier one does, as on a small grid.
+#[inline(never)]
+fn wrapped(shape: Shape, centre: Pos, offsets: &[(isize, isize)], wrap: Wrap) -> Option<Pos> {
+    let mut landings = offsets.iter().rev().map(|&offset| shape.step(centre, offset, wrap));
+    landings.next()?.filter(|&pos| pos != centre && landings.all(|earlier| earlier != Some(pos)))
 }
 
 impl Iterator for Neighbours<'_> {
     type Item = Pos;
 
-    #[inline]
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "only then does a constant neighbourhood fold into the caller's loop"
+    )]
     fn next(&mut self) -> Option<Pos> {
         loop {
             let offset = *self.offsets.get(self.tried)?;
             self.tried += 1;
-            if let Some(pos) = self.shape.step(self.centre, offset, self.wrap)
-                && (self.wrap == Wrap::Neither || !self.clone().repeats(pos))
-            {
-                return Some(pos);
+            let landing = match self.wrap {
+                Wrap::Neither => self.shape.step(self.centre, offset, Wrap::Neither),
+                wrap => wrapped(self.shape, self.centre, &self.offsets[..self.tried], wrap),
+            };
+            if landing.is_some() {
+                return landing;
             }
         }
     }
@@ -69,8 +74,13 @@ impl<T, S> Grid<T, S> {
     #[inline]
     pub fn neighbours<'a>(&self, pos: impl Into<Pos>, neighbourhood: &'a Neighbourhood) -> Neighbours<'a> {
         let centre = pos.into();
-        let offsets = if self.contains(centre) { neighbourhood.offsets() } else { &[] };
-        Neighbours { shape: self.shape(), centre, offsets, wrap: neighbourhood.wrap(), tried: 0 }
+        // No move lands in an empty shape. The offsets stay as they are, so that a loop over them can be unrolled.
+        let (shape, wrap) = if self.contains(centre) {
+            (self.shape(), neighbourhood.wrap())
+        } else {
+            (Shape::default(), Wrap::Neither)
+        };
+        Neighbours { shape, centre, offsets: neighbourhood.offsets(), wrap, tried: 0 }
     }
 
     /// The cells that one move reaches from beyond an edge that does not wrap, in reading order.

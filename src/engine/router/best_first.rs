@@ -2,19 +2,50 @@
 
 use alloc::vec::Vec;
 use core::hash::Hash;
+use core::{iter, mem};
 
 use super::answer::Route;
 use super::frontier::Frontier;
 use super::interner::Interner;
-use super::ledger::{Arrival, Ledger, NONE};
+use super::ledger::Ledger;
 use super::move_policy::{MovePolicy, Moves, Node};
 use crate::engine::error::{SearchError, inside};
-use crate::grid::{Grid, Pos};
+use crate::grid::{Grid, Pos, Shape, narrow};
 
 #[derive(Default)]
 pub(in crate::engine) struct RouterMemory {
     ledger: Ledger,
-    frontier: Frontier,
+    frontier: Frontier<Arrival>,
+    trail: Vec<Footprint>,
+    /// The grid of the trail.
+    shape: Shape,
+}
+
+/// The parent of a start.
+const NOWHERE: u32 = u32::MAX;
+
+/// A node that waits to be expanded. It is stale once the ledger has a lower cost.
+#[derive(Clone, Copy, Default)]
+struct Arrival {
+    cost: u64,
+    row: u32,
+    col: u32,
+    state: u32,
+    parent: u32,
+}
+
+impl Arrival {
+    #[inline]
+    fn pos(self) -> Pos {
+        Pos::new(self.row as usize, self.col as usize)
+    }
+}
+
+/// A node that was expanded.
+struct Footprint {
+    parent: u32,
+    cell: u32,
+    state: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,62 +63,84 @@ pub(super) struct BestFirst<'a, T, S> {
 
 impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
     pub(super) fn new(memory: &'a mut RouterMemory, grid: Grid<T, &'a [T]>, bounds: Bounds) -> Self {
-        memory.ledger.begin(grid.shape());
+        let before = mem::replace(&mut memory.shape, grid.shape());
+        let expanded = memory.trail.drain(..).map(|step| (before.pos(step.cell as usize), step.state));
+        let waiting = memory.frontier.items().map(|arrival| (arrival.pos(), arrival.state));
+        memory.ledger.begin(grid.shape(), expanded.chain(waiting));
         memory.frontier.begin();
         Self { memory, grid, states: Interner::default(), bounds }
     }
 
-    /// Expands nodes, cheapest first, and returns the arrival at the first that `is_goal` accepts.
+    /// Expands nodes, cheapest first, and returns the cost of the first that `is_goal` accepts.
     pub(super) fn run(
         &mut self,
         policy: &impl MovePolicy<T, State = S>,
-        starts: Moves<S>,
+        mut starts: Moves<S>,
+        estimate: impl Fn(Pos, &S) -> u64,
+        is_goal: impl FnMut(Node<'_, T, S>) -> bool,
+    ) -> Result<Option<u64>, SearchError> {
+        // If the policy panics the ledger is lost, and the next search makes a new one.
+        starts.ledger = mem::take(&mut self.memory.ledger);
+        let found = self.expand(policy, &mut starts, estimate, is_goal);
+        self.memory.ledger = starts.ledger;
+        match found {
+            Ok(None) => self.check_nothing_missed(starts.too_dear).map(|()| None),
+            _ => found,
+        }
+    }
+
+    fn expand(
+        &mut self,
+        policy: &impl MovePolicy<T, State = S>,
+        moves: &mut Moves<S>,
         estimate: impl Fn(Pos, &S) -> u64,
         mut is_goal: impl FnMut(Node<'_, T, S>) -> bool,
-    ) -> Result<Option<u32>, SearchError> {
-        let RouterMemory { ledger, frontier } = &mut *self.memory;
+    ) -> Result<Option<u64>, SearchError> {
+        let RouterMemory { frontier, trail, .. } = &mut *self.memory;
         let (grid, states) = (self.grid, &mut self.states);
         let (shape, limit) = (grid.shape(), self.bounds.limit.unwrap_or(u64::MAX));
-        let budget = self.bounds.budget.min(u32::MAX as usize - 1);
+        let (budget, mut nodes) = (self.bounds.budget.min(NOWHERE as usize - 1), 0);
         // The starts are the moves of a node that is nowhere.
-        let (mut moves, mut parent, mut paid) = (starts, NONE, 0_u64);
+        let mut parent = NOWHERE;
         loop {
-            let affordable = limit - paid;
+            let (ledger, paid) = (&mut moves.ledger, moves.paid);
             for (pos, state, step_cost) in moves.priced.drain(..) {
                 inside(shape, pos)?;
-                if step_cost > affordable {
+                if step_cost > limit - paid {
                     moves.too_dear.push((pos, state));
                     continue;
                 }
-                let cost = paid + step_cost;
-                let state = states.number(state);
-                if let Some(arrival) = ledger.improve(pos, state, cost, parent) {
-                    if arrival as usize > budget {
+                let (state, cost) = (states.number(state), paid + step_cost);
+                if ledger.improve(pos, state, cost) {
+                    let arrival = Arrival { cost, row: narrow(pos.row), col: narrow(pos.col), state, parent };
+                    frontier.push(cost.saturating_add(estimate(pos, states.value(state))), arrival);
+                    nodes += 1;
+                    if nodes > budget {
                         return Err(SearchError::BudgetExceeded { budget });
                     }
-                    frontier.push(cost.saturating_add(estimate(pos, states.value(state))), arrival);
                 }
             }
-            let Some(next) = frontier.pop() else { break };
-            let arrival @ Arrival { cost, state, .. } = ledger.arrivals[next as usize];
-            if arrival.is_beaten() {
-                continue;
-            }
-            let node = Node { grid: &grid, pos: arrival.pos(), state: states.value(state), cost };
+            let (pos, Arrival { cost, state, parent: before, .. }) = loop {
+                let Some(arrival) = frontier.pop() else { return Ok(None) };
+                if ledger.least(arrival.pos(), arrival.state) == Some(arrival.cost) {
+                    break (arrival.pos(), arrival);
+                }
+            };
+            (parent, moves.paid) = (narrow(trail.len()), cost);
+            trail.push(Footprint { parent: before, cell: narrow(shape.index(pos)), state });
+            let node = Node { grid: &grid, pos, state: states.value(state), cost };
             if is_goal(node) {
-                return Ok(Some(next));
+                return Ok(Some(cost));
             }
-            policy.moves(node, &mut moves);
-            (parent, paid) = (next, cost);
+            policy.moves(node, moves);
         }
-        self.check_nothing_missed(moves.too_dear).map(|()| None)
     }
 
     /// A move that cost too much matters only if no cheaper way led to the same node.
     fn check_nothing_missed(&mut self, too_dear: Vec<(Pos, S)>) -> Result<(), SearchError> {
-        let shape = self.grid.shape();
+        let (shape, ledger) = (self.grid.shape(), &mut self.memory.ledger);
         for (pos, state) in too_dear {
-            if !self.memory.ledger.is_reached(inside(shape, pos)?, self.states.number(state)) {
+            if ledger.least(inside(shape, pos)?, self.states.number(state)).is_none() {
                 let limit = self.bounds.limit;
                 return Err(limit
                     .map_or(SearchError::CostOverflow { pos }, |limit| SearchError::LimitReached { limit }));
@@ -96,17 +149,15 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         Ok(())
     }
 
-    pub(super) fn trace(&self, goal: u32) -> Route<S> {
-        let arrivals = &self.memory.ledger.arrivals;
-        let (mut cells, mut states, mut at) = (Vec::new(), Vec::new(), goal);
-        while at != NONE {
-            let arrival = arrivals[at as usize];
-            cells.push(arrival.pos());
-            states.push(self.states.value(arrival.state).clone());
-            at = arrival.parent;
-        }
+    /// The route to the node at which `run` stopped.
+    pub(super) fn trace(&self, cost: u64) -> Route<S> {
+        let RouterMemory { trail, shape, .. } = &*self.memory;
+        let backwards = iter::successors(trail.last(), |step| trail.get(step.parent as usize));
+        let (mut cells, mut states): (Vec<Pos>, Vec<S>) = backwards
+            .map(|step| (shape.pos(step.cell as usize), self.states.value(step.state).clone()))
+            .unzip();
         cells.reverse();
         states.reverse();
-        Route { cost: arrivals[goal as usize].cost, cells, states }
+        Route { cost, cells, states }
     }
 }

@@ -24,7 +24,10 @@ impl<V: Eq + Hash> Interner<V> {
 
     #[inline]
     pub(super) fn number(&mut self, value: V) -> u32 {
-        if size_of::<V>() == 0 && !self.values.is_empty() {
+        if size_of::<V>() == 0 {
+            if self.values.is_empty() {
+                self.values.push(value);
+            }
             return 0;
         }
         match self.find(&value) {

@@ -1,136 +1,140 @@
-//! The cheapest arrival so far at each position and state.
+//! The least cost so far of each position and state.
 //!
 //! The first few states each get a mark for every cell. Later ones get small pages, as they need them.
+#![expect(clippy::inline_always, reason = "these run for every move, and mostly return at once")]
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::interner::Interner;
-use crate::grid::{Pos, Shape, narrow};
+use crate::grid::{Pos, Shape};
 
 const MOST_DENSE_STATES: usize = 64;
-/// The pages that dense states may take together, unless two states need more.
-const MOST_DENSE_PAGES: usize = 1 << 20;
-/// Marks lie in square pages, so that a cell and its neighbours mostly share a cache line.
+/// The marks that dense states may take together, unless two states need more.
+const MOST_DENSE_MARKS: usize = 1 << 24;
+/// Pages are square, so that a cell and its neighbours mostly share one.
 const PAGE_SIDE: usize = 4;
-type Page = [Mark; PAGE_SIDE * PAGE_SIDE];
 
-/// An arrival's number in the low half. The high half holds its cost plus one, or 0 if that does not fit,
-/// so that most moves are turned down without a look at the arrival.
-type Mark = u64;
-
-/// The number of no arrival. Real ones count from 1, so zeroed marks are empty.
-pub(super) const NONE: u32 = 0;
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Arrival {
-    pub(super) cost: u64,
-    pub(super) state: u32,
-    pub(super) parent: u32,
-    /// Its top bit, which no row needs, is set once a cheaper arrival has taken this one's place.
-    row: u32,
-    col: u32,
-}
-
-const BEATEN: u32 = 1 << 31;
-
-impl Arrival {
-    #[inline]
-    pub(super) fn pos(self) -> Pos {
-        Pos::new((self.row & !BEATEN) as usize, self.col as usize)
-    }
-
-    #[inline]
-    pub(super) fn is_beaten(self) -> bool {
-        self.row & BEATEN != 0
-    }
-}
+/// A cost plus one. It is 0 if there is none, or if that does not fit.
+type Mark = u32;
 
 #[derive(Default)]
 pub(super) struct Ledger {
-    pub(super) arrivals: Vec<Arrival>,
-    marks: Marks,
+    shape: Shape,
+    stride: usize,
+    layer_len: usize,
+    dense_states: usize,
+    /// A layer for each state in use, and after them spare ones, all empty.
+    dense: Vec<Vec<Mark>>,
+    in_use: usize,
+    pages: Map<[[Mark; PAGE_SIDE]; PAGE_SIDE]>,
+    /// The costs that do not fit a mark.
+    huge: Map<Option<u64>>,
 }
 
+/// A value for each position and state that has been asked for.
 #[derive(Default)]
-struct Marks {
-    pages_across: usize,
-    pages_per_state: usize,
-    dense_states: usize,
-    /// Layers in use, and after them spare ones, all empty.
-    dense: Vec<Vec<Page>>,
-    in_use: usize,
-    page_numbers: Interner<u64>,
-    loose_pages: Vec<Page>,
+struct Map<V> {
+    numbers: Interner<(u64, u32)>,
+    values: Vec<V>,
+}
+
+impl<V: Default> Map<V> {
+    #[inline(never)]
+    fn entry(&mut self, pos: Pos, state: u32) -> &mut V {
+        let number = self.numbers.number(((pos.row as u64) << 32 | pos.col as u64, state)) as usize;
+        if number == self.values.len() {
+            self.values.push(V::default());
+        }
+        &mut self.values[number]
+    }
+
+    fn clear(&mut self) {
+        self.numbers.clear();
+        self.values.clear();
+    }
+}
+
+/// Whether a mark holds `cost` or less.
+#[inline]
+fn is_as_cheap(mark: Mark, cost: u64) -> bool {
+    u64::from(mark).wrapping_sub(1) < cost.wrapping_add(1)
 }
 
 impl Ledger {
-    pub(super) fn begin(&mut self, shape: Shape) {
-        let marks = &mut self.marks;
-        for arrival in self.arrivals.drain(..) {
-            if (arrival.state as usize) < marks.in_use {
-                *marks.get(arrival.state, arrival.pos()) = 0;
+    /// `marked` has every position and state of the last search.
+    pub(super) fn begin(&mut self, shape: Shape, marked: impl Iterator<Item = (Pos, u32)>) {
+        for (pos, state) in marked {
+            if (state as usize) < self.in_use {
+                *self.mark(pos, state) = 0;
             }
         }
-        self.arrivals.push(Arrival::default());
-        marks.pages_across = shape.cols.div_ceil(PAGE_SIDE);
-        marks.pages_per_state = marks.pages_across * shape.rows.div_ceil(PAGE_SIDE);
-        marks.dense_states = (MOST_DENSE_PAGES / marks.pages_per_state.max(1)).clamp(2, MOST_DENSE_STATES);
-        marks.dense.retain(|layer| layer.len() >= marks.pages_per_state);
-        marks.in_use = 0;
-        marks.page_numbers.clear();
-        marks.loose_pages.clear();
+        // Rows that are a power of two apart would compete for the same few lines of the cache.
+        self.stride = shape.cols + shape.cols / 32;
+        self.layer_len = shape.rows * self.stride;
+        self.dense_states = (MOST_DENSE_MARKS / self.layer_len.max(1)).clamp(2, MOST_DENSE_STATES);
+        self.dense.retain(|layer| layer.len() >= self.layer_len);
+        (self.shape, self.in_use) = (shape, 0);
+        self.pages.clear();
+        self.huge.clear();
     }
 
-    /// Records an arrival and returns its number, unless one as cheap is known.
+    /// Whether the first state is known to reach `pos` for `cost` or less. It may miss that.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it runs for every move, and mostly returns at once")]
-    pub(super) fn improve(&mut self, pos: Pos, state: u32, cost: u64, parent: u32) -> Option<u32> {
-        let mark = self.marks.get(state, pos);
-        if (*mark >> 32).wrapping_sub(1) < cost.saturating_add(1) {
-            return None;
-        }
-        if *mark != 0 {
-            let known = &mut self.arrivals[(*mark & 0xffff_ffff) as usize];
-            if known.cost <= cost {
-                return None;
-            }
-            known.row |= BEATEN;
-        }
-        let number = narrow(self.arrivals.len());
-        self.arrivals.push(Arrival { cost, state, parent, row: narrow(pos.row), col: narrow(pos.col) });
-        *mark = if cost < u32::MAX.into() { (cost + 1) << 32 } else { 0 } | u64::from(number);
-        Some(number)
+    pub(super) fn rules_out(&self, pos: Pos, cost: u64) -> bool {
+        let mark = || self.dense.first()?.get(pos.row * self.stride + pos.col);
+        self.shape.contains(pos) && mark().is_some_and(|&mark| is_as_cheap(mark, cost))
     }
 
-    pub(super) fn is_reached(&mut self, pos: Pos, state: u32) -> bool {
-        *self.marks.get(state, pos) != 0
+    /// Records a cost, unless one as low is known.
+    #[inline(always)]
+    pub(super) fn improve(&mut self, pos: Pos, state: u32, cost: u64) -> bool {
+        let mark = self.mark(pos, state);
+        if is_as_cheap(*mark, cost) {
+            return false;
+        }
+        if let Some(fits) = Mark::try_from(cost).ok().and_then(|cost| cost.checked_add(1)) {
+            *mark = fits;
+            return true;
+        }
+        *mark == 0 && self.improve_huge(pos, state, cost)
     }
-}
 
-impl Marks {
-    #[inline]
-    fn get(&mut self, state: u32, pos: Pos) -> &mut Mark {
-        let number = pos.row / PAGE_SIDE * self.pages_across + pos.col / PAGE_SIDE;
-        let is_dense = (state as usize) < self.in_use;
-        let page =
-            if is_dense { &mut self.dense[state as usize][number] } else { self.make_page(state, number) };
-        &mut page[pos.row % PAGE_SIDE * PAGE_SIDE + pos.col % PAGE_SIDE]
+    #[cold]
+    fn improve_huge(&mut self, pos: Pos, state: u32, cost: u64) -> bool {
+        let known = self.huge.entry(pos, state);
+        let is_better = known.is_none_or(|known| cost < known);
+        if is_better {
+            *known = Some(cost);
+        }
+        is_better
+    }
+
+    #[inline(always)]
+    pub(super) fn least(&mut self, pos: Pos, state: u32) -> Option<u64> {
+        match *self.mark(pos, state) {
+            0 => *self.huge.entry(pos, state),
+            mark => Some(u64::from(mark - 1)),
+        }
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, pos: Pos, state: u32) -> &mut Mark {
+        if (state as usize) < self.in_use {
+            &mut self.dense[state as usize][pos.row * self.stride + pos.col]
+        } else {
+            self.make_mark(pos, state)
+        }
     }
 
     #[inline(never)]
-    fn make_page(&mut self, state: u32, number: usize) -> &mut Page {
+    fn make_mark(&mut self, pos: Pos, state: u32) -> &mut Mark {
         if (state as usize) < self.dense_states {
             self.in_use = state as usize + 1;
-            self.dense.resize_with(self.in_use.max(self.dense.len()), || {
-                vec![Page::default(); self.pages_per_state]
-            });
-            return &mut self.dense[state as usize][number];
+            self.dense.resize_with(self.in_use.max(self.dense.len()), || vec![0; self.layer_len]);
+            return self.mark(pos, state);
         }
-        let loose = self.page_numbers.number(u64::from(state) << 32 | number as u64) as usize;
-        if loose == self.loose_pages.len() {
-            self.loose_pages.push(Page::default());
-        }
-        &mut self.loose_pages[loose]
+        let page = self.pages.entry(Pos::new(pos.row / PAGE_SIDE, pos.col / PAGE_SIDE), state);
+        &mut page[pos.row % PAGE_SIDE][pos.col % PAGE_SIDE]
     }
 }

@@ -220,7 +220,7 @@ where
         let mut search = BestFirst::new(memory.get(), self.grid, self.bounds);
         let policy = &self.policy;
         let goal = search.run(policy, self.starts, |pos, state| estimate(policy, pos, state), is_goal)?;
-        Ok(goal.map(|arrival| search.trace(arrival)))
+        Ok(goal.map(|cost| search.trace(cost)))
     }
 }
 

@@ -1,6 +1,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::ledger::Ledger;
 use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// A rule for the moves of a [`Router`](crate::Router).
@@ -143,8 +144,11 @@ impl<T, S: fmt::Debug> fmt::Debug for Node<'_, T, S> {
 }
 
 /// The list that a [`MovePolicy`] fills with the moves from one node.
-#[derive(Debug)]
 pub struct Moves<S> {
+    /// Lent for the search, so that `push` can turn a move down.
+    pub(super) ledger: Ledger,
+    /// The cost of the node that is being expanded.
+    pub(super) paid: u64,
     pub(super) priced: Vec<(Pos, S, u64)>,
     /// Moves that took the cost past the limit or past `u64::MAX`. They last the whole search.
     pub(super) too_dear: Vec<(Pos, S)>,
@@ -152,17 +156,28 @@ pub struct Moves<S> {
 
 impl<S> Moves<S> {
     pub(super) fn new() -> Self {
-        Self { priced: Vec::new(), too_dear: Vec::new() }
+        Self { ledger: Ledger::default(), paid: 0, priced: Vec::new(), too_dear: Vec::new() }
     }
 
     /// Adds a move to `pos`, anywhere in the grid, that leaves the walker in `state`.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every move, and mostly returns at once")]
     pub fn push(&mut self, pos: impl Into<Pos>, state: S, step_cost: u64) {
-        self.priced.push((pos.into(), state, step_cost));
+        let pos = pos.into();
+        // A state of no size needs no number. A sum that wraps is ruled out only where a cheaper way is known.
+        if size_of::<S>() > 0 || !self.ledger.rules_out(pos, self.paid.wrapping_add(step_cost)) {
+            self.priced.push((pos, state, step_cost));
+        }
     }
 
     /// Adds a move whose own cost is more than `u64::MAX`, so that it is reported if the answer needs it.
     pub fn push_overflowing(&mut self, pos: impl Into<Pos>, state: S) {
         self.too_dear.push((pos.into(), state));
+    }
+}
+
+impl<S: fmt::Debug> fmt::Debug for Moves<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Moves").field("priced", &self.priced).finish_non_exhaustive()
     }
 }

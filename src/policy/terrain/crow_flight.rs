@@ -1,7 +1,7 @@
 //! The estimate of a terrain policy: the cost of the way if nothing were in it and every move were the cheapest.
 
 use super::stepper::Stepper;
-use crate::grid::{Grid, Pos};
+use crate::grid::{Grid, Pos, Wrap};
 
 #[derive(Clone, Copy)]
 pub(super) struct CrowFlight {
@@ -12,6 +12,8 @@ pub(super) struct CrowFlight {
     /// The cost of each move along the longer axis, and what each along the shorter adds.
     per_long: u64,
     per_short: u64,
+    /// No edges are joined, and `reach` is 1.
+    is_plain: bool,
 }
 
 impl CrowFlight {
@@ -27,15 +29,20 @@ impl CrowFlight {
         let cheapest = straight.min(diagonal);
         let reach = reach.unwrap_or(1) as u64;
         let per_short = if reach == 1 { diagonal.min(straight.saturating_mul(2)) - cheapest } else { 0 };
-        Self { laps, reach, per_long: cheapest, per_short }
+        // So that no estimate between two cells overflows.
+        let most = u64::MAX / (grid.rows() as u64 + grid.cols() as u64).max(1);
+        let is_plain = wrap == Wrap::Neither && reach == 1;
+        Self { laps, reach, per_long: cheapest.min(most), per_short: per_short.min(most), is_plain }
     }
 
     #[inline]
     pub(super) fn cost(&self, from: Pos, goal: Pos) -> u64 {
-        let gap = |direct: usize, lap: usize| direct.min(lap.wrapping_sub(direct)) as u64;
-        let (rows, cols) =
-            (gap(from.row.abs_diff(goal.row), self.laps[0]), gap(from.col.abs_diff(goal.col), self.laps[1]));
-        let long = if self.reach > 1 { rows.max(cols).div_ceil(self.reach) } else { rows.max(cols) };
-        long.saturating_mul(self.per_long).saturating_add(rows.min(cols).saturating_mul(self.per_short))
+        let (mut rows, mut cols) = (from.row.abs_diff(goal.row) as u64, from.col.abs_diff(goal.col) as u64);
+        if !self.is_plain {
+            let gap =
+                |direct: u64, lap: usize| direct.min((lap as u64).wrapping_sub(direct)).div_ceil(self.reach);
+            (rows, cols) = (gap(rows, self.laps[0]), gap(cols, self.laps[1]));
+        }
+        rows.max(cols).wrapping_mul(self.per_long).wrapping_add(rows.min(cols).wrapping_mul(self.per_short))
     }
 }

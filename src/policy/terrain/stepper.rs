@@ -63,22 +63,22 @@ impl<'a> Stepper<'a> {
             let to = |down, right| {
                 Pos::new(from.row.wrapping_add_signed(down), from.col.wrapping_add_signed(right))
             };
-            let mut straight = |down, right| {
-                cost(to(down, right), (down, right)).map(|cost| take(to(down, right), false, cost))
-            };
-            let (up, left, right, down) = (straight(-1, 0), straight(0, -1), straight(0, 1), straight(1, 0));
-            if self.unrolled == 8 {
-                let mut diagonal = |down, right, one: Option<()>, other: Option<()>| {
-                    if corners.allows(one.is_some(), other.is_some())
-                        && let Some(cost) = cost(to(down, right), (down, right))
-                    {
-                        take(to(down, right), true, cost);
+            // A macro, because the compiler would leave a closure as eight calls.
+            macro_rules! step {
+                ($down:literal, $right:literal) => {{
+                    let cost = cost(to($down, $right), ($down, $right));
+                    if let Some(cost) = cost {
+                        take(to($down, $right), $down != 0 && $right != 0, cost);
                     }
-                };
-                diagonal(-1, -1, up, left);
-                diagonal(-1, 1, up, right);
-                diagonal(1, -1, down, left);
-                diagonal(1, 1, down, right);
+                    cost.is_some()
+                }};
+            }
+            let (up, left, right, down) = (step!(-1, 0), step!(0, -1), step!(0, 1), step!(1, 0));
+            if self.unrolled == 8 {
+                _ = corners.allows(up, left) && step!(-1, -1);
+                _ = corners.allows(up, right) && step!(-1, 1);
+                _ = corners.allows(down, left) && step!(1, -1);
+                _ = corners.allows(down, right) && step!(1, 1);
             }
             return;
         }
@@ -104,11 +104,15 @@ impl<'a> Stepper<'a> {
         out: &mut Moves<()>,
     ) {
         let (straight, diagonal) = (self.straight, self.diagonal);
-        self.each_step(*node.grid(), node.pos(), rule, |to, is_diagonal, cost| {
-            match cost.checked_mul(if is_diagonal { diagonal } else { straight }) {
+        self.each_step(
+            *node.grid(),
+            node.pos(),
+            rule,
+            #[inline(always)]
+            |to, is_diagonal, cost| match cost.checked_mul(if is_diagonal { diagonal } else { straight }) {
                 Some(cost) => out.push(to, (), cost),
                 None => out.push_overflowing(to, ()),
-            }
-        });
+            },
+        );
     }
 }

@@ -27,6 +27,21 @@ impl MovePolicy<Cell> for Listed {
     }
 }
 
+/// The same moves, where there is only one state.
+struct Stateless<'a>(&'a Listed);
+
+impl MovePolicy<Cell> for Stateless<'_> {
+    type State = ();
+
+    fn moves(&self, node: Node<'_, Cell, ()>, out: &mut Moves<()>) {
+        node.cell()[0].iter().for_each(|&((pos, _), cost)| out.push(pos, (), cost));
+    }
+
+    fn estimate(&self, from: Pos, (): &(), goal: Pos) -> u64 {
+        self.0.estimate(from, &0, goal)
+    }
+}
+
 fn dijkstra(starts: &[(Place, u64)], moves: impl Fn(Place) -> Vec<(Place, u64)>) -> BTreeMap<Place, u128> {
     let mut open: BTreeSet<(u128, Place)> =
         starts.iter().map(|&(place, cost)| (cost.into(), place)).collect();
@@ -58,8 +73,13 @@ fn routes_and_costs_match_a_naive_dijkstra() {
         println!("seed {seed}");
         let rng = &mut Rng(seed);
         let (rows, cols, states) = (1 + rng.below(5), 1 + rng.below(9), rng.pick(&[1, 1, 2, 5, 90]));
-        let prices =
-            rng.pick(&[[0, 0, 0, 1], [1, 1, 2, 9], [63, 64, 4096, 1 << 40], [0, 1, u64::MAX / 2, u64::MAX]]);
+        let prices = rng.pick(&[
+            [0, 0, 0, 1],
+            [1, 1, 2, 9],
+            [63, 2047, 2048, 1 << 17],
+            [0, 1, (1 << 32) - 2, 1 << 40],
+            [0, 1, u64::MAX / 2, u64::MAX],
+        ]);
         let any = |rng: &mut Rng| {
             ((Pos::new(rng.below(rows), rng.below(cols)), rng.below(states)), rng.pick(&prices))
         };
@@ -102,6 +122,13 @@ fn routes_and_costs_match_a_naive_dijkstra() {
             router().scratch(scratch).route_to_nearest([goal, goal]),
             router().scratch(scratch).route_until(|node| node.pos() == goal),
         ];
+        if states == 1 {
+            let plain = limit.into_iter().fold(Router::new(&grid, Stateless(&policy)), Router::cost_limit);
+            let plain =
+                starts.iter().fold(plain, |plain, &((pos, _), cost)| plain.start_with_cost(pos, (), cost));
+            let route = plain.scratch(scratch).route_to(goal).map(|route| route.map(Route::into_cells));
+            assert_eq!(route, answers[0].clone().map(|route| route.map(Route::into_cells)));
+        }
         for answer in answers {
             match answer {
                 Ok(Some(route)) => {
@@ -170,6 +197,11 @@ fn a_start_goal_or_move_off_the_grid_is_an_error() {
         [(); 3].map(|()| Some(SearchError::OutsideGrid { pos: Pos::new(0, 2), rows: 1, cols: 2 }))
     );
     assert!(router(0).route_to_nearest([(0, 1), (0, 2)]).is_err());
+
+    // In memory, the cell after the end of a row is the start of the next, which is reached already.
+    let grid = Grid::filled(2, 2, vec![vec![((Pos::new(0, 2), 0), 1)]]).unwrap();
+    let listed = Listed { estimates: BTreeMap::new() };
+    assert!(Router::new(&grid, Stateless(&listed)).start((1, 0)).costs().is_err());
 }
 
 #[test]
