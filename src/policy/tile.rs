@@ -15,6 +15,8 @@ use super::{Key, SymbolError};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+// As whole words with the kind in one byte, tiles are told apart sixteen at a time.
+#[repr(u8, align(4))]
 pub enum Tile {
     /// `.`
     #[default]

@@ -4,6 +4,7 @@ use core::fmt;
 use core::iter::FusedIterator;
 
 use crate::engine::kernel::bits::{self, SIDE};
+use crate::engine::kernel::survey::judge;
 use crate::engine::kernel::tiling::Tiling;
 use crate::grid::{Grid, Pos, Shape};
 
@@ -84,9 +85,11 @@ impl Region {
                 let first = Pos::new(row, number * STRIP);
                 let (mut found, mut matches) = (self.strip(first), [0; STRIP]);
                 if found != 0 {
-                    matches.iter_mut().zip(cells).for_each(|(flag, cell)| *flag = u8::from(wanted(cell)));
+                    judge(cells, &mut matches, |_, cell| u8::from(wanted(cell)));
                     found &= bits::squeeze(&matches);
-                    positions.extend((0..found.count_ones()).map(move |_| take_first(&mut found, first)));
+                    while found != 0 {
+                        positions.push(take_first(&mut found, first));
+                    }
                 }
             }
         }
@@ -96,10 +99,13 @@ impl Region {
     /// Up to 64 cells of one row, from `first`, whose column is a multiple of 64.
     #[inline]
     fn strip(&self, first: Pos) -> u64 {
-        let count = (self.tiling.stride - 1 - first.col / SIDE).min(SIDE);
-        let blocks = &self.blocks[self.tiling.block(first)..][..count];
-        let shift = first.row % SIDE * SIDE;
-        blocks.iter().rev().fold(0, |strip, block| strip << SIDE | (block >> shift & 0xff))
+        let (from, shift) = (self.tiling.block(first), first.row % SIDE * SIDE);
+        // Always eight blocks, so that the loop unrolls. Those that belong to the next band are masked off.
+        let row = self.blocks[from..from + SIDE]
+            .iter()
+            .rev()
+            .fold(0, |row, block| row << SIDE | (block >> shift & 0xff));
+        row & bits::low(self.tiling.shape.cols - first.col)
     }
 }
 

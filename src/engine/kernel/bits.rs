@@ -110,6 +110,11 @@ fn transpose(cells: u64) -> u64 {
 /// The cells of a block that are in the first `rows` rows and the first `cols` columns.
 #[inline]
 pub(super) fn top_left(rows: usize, cols: usize) -> u64 {
-    let low_bits = |count: usize| if count >= 64 { !0 } else { (1 << count) - 1 };
-    low_bits(rows.min(SIDE) * SIDE) & (LEFT_EDGE * low_bits(cols.min(SIDE)))
+    low(rows.min(SIDE) * SIDE) & (LEFT_EDGE * low(cols.min(SIDE)))
+}
+
+/// The lowest `count` bits, or all of them.
+#[inline]
+pub(in crate::engine) fn low(count: usize) -> u64 {
+    if count >= 64 { !0 } else { (1 << count) - 1 }
 }

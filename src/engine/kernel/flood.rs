@@ -93,6 +93,13 @@ fn around(cells: u64) -> u64 {
     up(wide).within | wide | down(wide).within
 }
 
+/// Whether no two of `cells` touch, even at a corner. Then they cut nothing off, and the rest fills at once.
+#[inline]
+fn are_lone(cells: u64) -> bool {
+    // With no masks, the end of a row seems to touch the start of the next. That errs on the safe side.
+    cells & (cells << 1 | cells << (SIDE - 1) | cells << SIDE | cells << (SIDE + 1)) == 0
+}
+
 impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
     /// `spread` moves cells inside their block, if it can, and `pass_on` does the rest.
     #[inline]
@@ -111,9 +118,8 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
                 // The wave halts at special cells, so that each is reported before what lies behind it.
                 let plain = !words[DONE] & !words[SPECIAL];
                 let (mut entered, mut front) = (0, touched & plain);
-                // An empty block fills at once.
-                if plain == !0 && front != 0 && spreads {
-                    (entered, front) = (plain, 0);
+                if are_lone(!plain) && front != 0 && spreads {
+                    (entered, front, touched) = (plain, 0, !0);
                 }
                 while front != 0 {
                     entered |= front;
@@ -179,11 +185,16 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
         let (shut, mut entered) = (self.memory.table.words[block][SHUT], 0);
         for cell in bits::each(cells) {
             let (pos, orders) = (bits::first(cell, origin), &mut self.memory.orders);
-            if shut & cell == 0 {
+            let mut is_open = shut & cell == 0;
+            if !is_open {
+                self.map.policy.blocked(pos, grid.cell(pos), &mut Wave(orders));
+                // Most often a gate opens itself or nothing.
+                is_open = !orders.stop && orders.to_open.pop_if(|gate| *gate == pos).is_some();
+                self.memory.table.words[block][SHUT] ^= if is_open { cell } else { 0 };
+            }
+            if is_open {
                 entered |= cell;
                 self.map.policy.reached(pos, grid.cell(pos), &mut Wave(orders));
-            } else {
-                self.map.policy.blocked(pos, grid.cell(pos), &mut Wave(orders));
             }
             if orders.stop || !orders.to_open.is_empty() {
                 // A gate that this opens is waited at only if its turn has come.

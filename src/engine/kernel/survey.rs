@@ -15,6 +15,27 @@ pub(in crate::engine) trait Survey {
     fn open_run(&self, first: Pos, if_open: u8, marks: &mut [u8]);
 }
 
+/// Writes the verdict on each of `cells`, which is given with its index, to the start of `bytes`.
+///
+/// The last group overlaps the one before it. A plain loop would take up to a whole group a cell at a time.
+#[inline]
+pub(in crate::engine) fn judge<T>(cells: &[T], bytes: &mut [u8], verdict: impl Fn(usize, &T) -> u8) {
+    const GROUP: usize = 16;
+    let bytes = &mut bytes[..cells.len()];
+    let Some(last) = cells.len().checked_sub(GROUP) else {
+        let each = bytes.iter_mut().zip(cells).enumerate();
+        return each.for_each(|(index, (byte, cell))| *byte = verdict(index, cell));
+    };
+    for group in 0..cells.len().div_ceil(GROUP) {
+        let first = last.min(group * GROUP);
+        let (cells, mut verdicts) = (&cells[first..first + GROUP], [0; GROUP]);
+        for index in 0..GROUP {
+            verdicts[index] = verdict(first + index, &cells[index]);
+        }
+        bytes[first..first + GROUP].copy_from_slice(&verdicts);
+    }
+}
+
 /// A grid, as a policy sees it.
 pub(in crate::engine) struct Map<'a, T, P> {
     pub(in crate::engine) grid: Grid<T, &'a [T]>,
@@ -26,9 +47,9 @@ impl<T, P: CellPolicy<T>> Map<'_, T, P> {
     #[inline]
     fn read(&self, first: Pos, bytes: &mut [u8], encode: impl Fn(Access) -> u8) {
         let cells = &self.grid.as_slice()[self.grid.shape().index(first)..][..bytes.len()];
-        for (along, (byte, cell)) in bytes.iter_mut().zip(cells).enumerate() {
-            *byte = encode(self.policy.access(Pos::new(first.row, first.col + along), cell));
-        }
+        judge(cells, bytes, |along, cell| {
+            encode(self.policy.access(Pos::new(first.row, first.col + along), cell))
+        });
     }
 
     /// Not inlined: while the bytes go to memory, the compiler makes one vector operation of each row.

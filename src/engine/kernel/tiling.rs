@@ -20,8 +20,9 @@ impl Tiling {
         Self { shape, stride: shape.cols.div_ceil(SIDE) + 1 }
     }
 
+    /// With some to spare, so that eight blocks can be read from any real one.
     pub(in crate::engine) fn len(self) -> usize {
-        (self.shape.rows.div_ceil(SIDE) + 2) * self.stride + 1
+        (self.shape.rows.div_ceil(SIDE) + 2) * self.stride + SIDE
     }
 
     #[inline]
