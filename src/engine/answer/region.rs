@@ -4,7 +4,7 @@ use core::fmt;
 use core::iter::FusedIterator;
 
 use crate::engine::kernel::bits::{self, SIDE};
-use crate::engine::kernel::survey::judge;
+use crate::engine::kernel::judge::judge;
 use crate::engine::kernel::tiling::Tiling;
 use crate::grid::{Grid, Pos, Shape};
 

@@ -57,8 +57,53 @@ pub(super) fn by_branching<const N: usize>(
     taken
 }
 
+/// For each set of straight moves, as bits: their offsets from the top left of the square, packed to the front.
+#[derive(Default)]
+pub(super) struct Exits([[u32; 4]; 16]);
+
+impl Exits {
+    pub(super) fn new(stride: usize) -> Self {
+        let mut exits = Self::default();
+        for free in 1..16_usize {
+            let (row, col) = MOVES[free.trailing_zeros() as usize];
+            let [second, third, fourth, _] = exits.0[free & (free - 1)];
+            exits.0[free] = [narrow(row * stride + col), second, third, fourth];
+        }
+        exits
+    }
+}
+
+/// Four-way. It writes four slots at once, and keeps as many as there were free neighbours.
 #[inline(never)]
-pub(super) fn without_branching<const N: usize>(
+pub(super) fn by_table(
+    marks: &mut [u8],
+    stride: usize,
+    ring: &[u32],
+    spare: &mut [u32],
+    exits: &Exits,
+    mut visit: impl FnMut(usize),
+) -> usize {
+    /// A digit for each number below 16: how many bits it has.
+    const BIT_COUNTS: u64 = 0x4332_3221_3221_2110;
+    let mut taken = 0_u32;
+    each_square(marks, stride, ring, |square, corner| {
+        let marks = read::<4>(square);
+        visit(corner + stride + 1);
+        let mut free = 0;
+        for (side, &(row, col)) in MOVES[..4].iter().enumerate() {
+            square[row][col].set(marks[side] & !FREE);
+            free += usize::from(marks[side] & FREE) << side;
+        }
+        let cells = exits.0[free].map(|offset| offset.wrapping_add(narrow(corner)));
+        spare[taken as usize..taken as usize + 4].copy_from_slice(&cells);
+        taken += (BIT_COUNTS >> (4 * free) & 7) as u32;
+    });
+    taken as usize
+}
+
+/// Eight-way. It writes a slot for each neighbour, and moves on to the next slot or not.
+#[inline(never)]
+pub(super) fn by_overwriting(
     marks: &mut [u8],
     stride: usize,
     ring: &[u32],
@@ -68,14 +113,10 @@ pub(super) fn without_branching<const N: usize>(
 ) -> usize {
     let mut taken = 0_u32;
     each_square(marks, stride, ring, |square, corner| {
-        // All the loads come first, so that none waits for a store whose address depends on another.
-        let mut marks = [0; N];
-        for (mark, &(row, col)) in marks.iter_mut().zip(&MOVES) {
-            *mark = square[row][col].get();
-        }
+        let marks = read::<8>(square);
         visit(corner + stride + 1);
-        let (slots, mut count) = (&mut spare[taken as usize..taken as usize + N], 0);
-        for (side, &(row, col)) in MOVES[..N].iter().enumerate() {
+        let (slots, mut count) = (&mut spare[taken as usize..taken as usize + 8], 0);
+        for (side, &(row, col)) in MOVES.iter().enumerate() {
             let is_open = |straight: usize| marks[straight % 4] & OPEN != 0;
             let wanted = u8::from(side < 4 || corners.allows(is_open(side), is_open(side + 1)));
             square[row][col].set(marks[side] & !wanted);
@@ -85,4 +126,14 @@ pub(super) fn without_branching<const N: usize>(
         taken += narrow(count);
     });
     taken as usize
+}
+
+/// All the loads come first, so that none waits for a store whose address depends on another.
+#[inline]
+fn read<const N: usize>(square: [&[Cell<u8>]; 3]) -> [u8; N] {
+    let mut marks = [0; N];
+    for (mark, &(row, col)) in marks.iter_mut().zip(&MOVES) {
+        *mark = square[row][col].get();
+    }
+    marks
 }

@@ -99,11 +99,9 @@ impl Marks {
         if self.all_surveyed {
             return;
         }
-        for &cell in cells {
-            let chunk = cell as usize / CHUNK;
-            if self.chunks[chunk] != SURROUNDED {
-                self.surround_chunk(survey, chunk);
-            }
+        let mut chunks = cells.iter().map(|&cell| cell as usize / CHUNK);
+        while let Some(chunk) = chunks.find(|&chunk| self.chunks[chunk] != SURROUNDED) {
+            self.surround_chunk(survey, chunk);
         }
     }
 

@@ -5,6 +5,7 @@ pub(super) mod detour;
 mod expand;
 pub(super) mod flood;
 mod fold;
+pub(super) mod judge;
 pub(super) mod levels;
 mod marks;
 pub(super) mod pocket;

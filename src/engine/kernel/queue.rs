@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::expand;
+use super::expand::{self, Exits};
 pub(in crate::engine) use super::marks::Bordered;
 use super::marks::{FREE, GOAL, Marks, OPEN, RING_START};
 use super::survey::Survey;
@@ -34,6 +34,7 @@ pub(in crate::engine) struct Queue {
     distance: u32,
     goals: Vec<u32>,
     in_the_open: bool,
+    exits: Exits,
 }
 
 impl Queue {
@@ -41,6 +42,7 @@ impl Queue {
         self.marks.begin(shape);
         (self.head, self.tail, self.distance) = (0, 0, 0);
         self.goals.clear();
+        self.exits = Exits::new(self.marks.layout.stride());
         self.stepper = match moves.wrap() {
             Wrap::Neither if moves.moves_like(&Neighbourhood::FOUR) => Stepper::Four,
             Wrap::Neither if moves.moves_like(&Neighbourhood::EIGHT) => Stepper::Eight(moves.corners()),
@@ -136,8 +138,10 @@ impl Queue {
         }
         self.tail += if self.in_the_open {
             expand::by_branching::<N>(marks, stride, ring, spare, visit)
+        } else if N == 4 {
+            expand::by_table(marks, stride, ring, spare, &self.exits, visit)
         } else {
-            expand::without_branching::<N>(marks, stride, ring, spare, corners, visit)
+            expand::by_overwriting(marks, stride, ring, spare, corners, visit)
         };
     }
 
@@ -168,7 +172,7 @@ impl Queue {
     /// first cell so far is then exactly one step nearer, even along one-way moves.
     pub(in crate::engine) fn trace(&mut self, moves: &Neighbourhood, goal: Pos, distance: u32) -> Vec<Pos> {
         let mut path = alloc::vec![goal; distance as usize + 1];
-        let mut earlier = self.cells[..self.head].iter().rev();
+        let mut end = self.head;
         for &cell in &self.cells[self.head..self.tail] {
             self.marks.bytes[cell as usize] |= FREE;
         }
@@ -179,14 +183,18 @@ impl Queue {
                 let nearer = moves.sources(self.marks.layout.0, after, is_free).find(is_taken);
                 path[ring] = nearer.expect("a reached cell was reached from somewhere");
             }
-            for &cell in earlier.by_ref() {
-                let mark = &mut self.marks.bytes[cell as usize];
-                *mark |= FREE;
-                if *mark & RING_START != 0 {
-                    break;
-                }
-            }
+            end = give_back(&mut self.marks.bytes, &self.cells[..end]);
         }
         path
     }
+}
+
+/// Frees the last ring of `cells`, and returns where it starts.
+#[inline(never)]
+fn give_back(marks: &mut [u8], cells: &[u32]) -> usize {
+    let frees_the_first = |&cell: &u32| {
+        marks[cell as usize] |= FREE;
+        marks[cell as usize] & RING_START != 0
+    };
+    cells.iter().rposition(frees_the_first).unwrap_or(0)
 }

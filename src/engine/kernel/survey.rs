@@ -4,6 +4,7 @@
 //! vectorised, which is why a user's rule runs as fast as a ready-made one.
 
 use super::bits::{self, LEFT_EDGE, SIDE};
+use super::judge::judge;
 use crate::engine::cell_policy::{Access, CellPolicy};
 use crate::grid::{Grid, Pos};
 
@@ -13,27 +14,6 @@ pub(in crate::engine) trait Survey {
     fn open_block(&self, origin: Pos) -> u64;
     /// Writes `if_open` or 0 for each cell of a row, from `first` on.
     fn open_run(&self, first: Pos, if_open: u8, marks: &mut [u8]);
-}
-
-/// Writes the verdict on each of `cells`, which is given with its index, to the start of `bytes`.
-///
-/// The last group overlaps the one before it. A plain loop would take up to a whole group a cell at a time.
-#[inline]
-pub(in crate::engine) fn judge<T>(cells: &[T], bytes: &mut [u8], verdict: impl Fn(usize, &T) -> u8) {
-    const GROUP: usize = 16;
-    let bytes = &mut bytes[..cells.len()];
-    let Some(last) = cells.len().checked_sub(GROUP) else {
-        let each = bytes.iter_mut().zip(cells).enumerate();
-        return each.for_each(|(index, (byte, cell))| *byte = verdict(index, cell));
-    };
-    for group in 0..cells.len().div_ceil(GROUP) {
-        let first = last.min(group * GROUP);
-        let (cells, mut verdicts) = (&cells[first..first + GROUP], [0; GROUP]);
-        for index in 0..GROUP {
-            verdicts[index] = verdict(first + index, &cells[index]);
-        }
-        bytes[first..first + GROUP].copy_from_slice(&verdicts);
-    }
 }
 
 /// A grid, as a policy sees it.
