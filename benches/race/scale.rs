@@ -55,7 +55,9 @@ pub(crate) fn small_queries(_: &[Course]) {
     let small = maps::noise(rng, 64, 64, 10);
     let large = Grid::from_fn(4096, 4096, |pos| small[(pos.row % 64, pos.col % 64)]).unwrap();
     let around = Search::over(&small, |_, &open| open).start((32, 32)).distances().unwrap();
-    let goals: Vec<Pos> = around.iter().filter(|&(_, steps)| steps == 20).map(|(pos, _)| pos).collect();
+    // Goals that need a detour, since the others need no scratch memory.
+    let is_goal = |&(pos, steps): &(Pos, u32)| steps == 20 && pos.manhattan((32, 32)) < 20;
+    let goals: Vec<Pos> = around.iter().filter(is_goal).map(|(pos, _)| pos).collect();
     assert!(!goals.is_empty());
     let mut table = Table::new("20 steps with warm scratch, on 64x64", &["4096x4096"]);
     for (name, on_blocks) in [("path_to", true), ("path_to_nearest", false)] {

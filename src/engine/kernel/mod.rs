@@ -1,5 +1,6 @@
 //! The loops that do the work. Each takes positions that are known to be inside the grid.
 
+pub(super) mod beeline;
 pub(super) mod bits;
 pub(super) mod detour;
 mod expand;

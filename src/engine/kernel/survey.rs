@@ -3,13 +3,14 @@
 //! These loops are all that is compiled anew for each policy. `access` is inlined into them and
 //! vectorised, which is why a user's rule runs as fast as a ready-made one.
 
-use super::bits::{self, LEFT_EDGE, SIDE};
+use super::bits::{self, SIDE};
 use super::judge::judge;
 use crate::engine::cell_policy::{Access, CellPolicy};
-use crate::grid::{Grid, Pos};
+use crate::grid::{Grid, Pos, Shape, narrow};
 
 /// The cells that a path may enter, with the cell type and the policy erased.
 pub(in crate::engine) trait Survey {
+    fn is_open(&self, pos: Pos) -> bool;
     /// The open cells of the block whose top left cell is `origin`.
     fn open_block(&self, origin: Pos) -> u64;
     /// Writes `if_open` or 0 for each cell of a row, from `first` on.
@@ -27,6 +28,11 @@ impl<T, P: CellPolicy<T>> Map<'_, T, P> {
     #[inline]
     fn read(&self, first: Pos, bytes: &mut [u8], encode: impl Fn(Access) -> u8) {
         let cells = &self.grid.as_slice()[self.grid.shape().index(first)..][..bytes.len()];
+        self.read_cells(first, cells, bytes, encode);
+    }
+
+    #[inline]
+    fn read_cells(&self, first: Pos, cells: &[T], bytes: &mut [u8], encode: impl Fn(Access) -> u8) {
         judge(cells, bytes, |along, cell| {
             encode(self.policy.access(Pos::new(first.row, first.col + along), cell))
         });
@@ -34,9 +40,21 @@ impl<T, P: CellPolicy<T>> Map<'_, T, P> {
 
     /// Not inlined: while the bytes go to memory, the compiler makes one vector operation of each row.
     #[inline(never)]
-    fn read_block(&self, first: Pos, rows: &mut [[u8; SIDE]]) {
+    fn read_block(&self, first: Pos, rows: &mut [[u8; SIDE]; SIDE]) {
+        // As 32-bit numbers, these show the compiler that no index overflows.
+        let [start, cols] = [self.grid.shape().index(first), self.grid.cols()].map(|it| narrow(it) as usize);
         for (down, bytes) in rows.iter_mut().enumerate() {
-            self.read(Pos::new(first.row + down, first.col), bytes, is_open);
+            let cells = &self.grid.as_slice()[start + down * cols..start + down * cols + SIDE];
+            self.read_cells(Pos::new(first.row + down, first.col), cells, bytes, is_open);
+        }
+    }
+
+    /// A block that is not all inside the grid.
+    #[inline(never)]
+    fn read_overhanging(&self, origin: Pos, rows: &mut [[u8; SIDE]; SIDE]) {
+        let width = SIDE.min(self.grid.cols().saturating_sub(origin.col));
+        for (row, bytes) in (origin.row..self.grid.rows()).zip(rows).filter(|_| width > 0) {
+            self.read(Pos::new(row, origin.col), &mut bytes[..width], is_open);
         }
     }
 
@@ -53,22 +71,19 @@ fn is_open(access: Access) -> u8 {
 }
 
 impl<T, P: CellPolicy<T>> Survey for Map<'_, T, P> {
+    fn is_open(&self, pos: Pos) -> bool {
+        is_open(self.policy.access(pos, self.grid.cell(pos))) == 1
+    }
+
     fn open_block(&self, origin: Pos) -> u64 {
-        if !self.grid.contains(origin) {
-            return 0;
-        }
-        let (cols, height) = (self.grid.cols(), SIDE.min(self.grid.rows() - origin.row));
-        // A block that overhangs the right edge is read further left, so that its rows stay eight wide.
-        let first = Pos::new(origin.row, origin.col.min(cols.saturating_sub(SIDE)));
+        let Shape { rows: height, cols: width } = self.grid.shape();
         let mut rows = [[0; SIDE]; SIDE];
-        if cols >= SIDE {
-            self.read_block(first, &mut rows[..height]);
+        if height.saturating_sub(origin.row) >= SIDE && width.saturating_sub(origin.col) >= SIDE {
+            self.read_block(origin, &mut rows);
         } else {
-            (0..height)
-                .for_each(|down| self.open_run(Pos::new(first.row + down, 0), 1, &mut rows[down][..cols]));
+            self.read_overhanging(origin, &mut rows);
         }
-        let ([open], overhang) = (bits::squeeze_planes(|row| rows[row]), origin.col - first.col);
-        (open >> overhang) & (LEFT_EDGE * (0xff >> overhang))
+        bits::squeeze_planes::<1>(|row| rows[row])[0]
     }
 
     #[inline(never)]

@@ -7,7 +7,7 @@ use crate::engine::cell_policy::CellPolicy;
 use crate::engine::error::{SearchError, inside};
 use crate::engine::kernel::queue::Queue;
 use crate::engine::kernel::survey::Survey;
-use crate::engine::kernel::{Outcome, detour, pocket, rings};
+use crate::engine::kernel::{Outcome, beeline, detour, pocket, rings};
 use crate::engine::scratch::{Memory, Scratch};
 use crate::grid::{Neighbourhood, Pos};
 
@@ -120,7 +120,9 @@ impl Plan<'_> {
         };
         let limit = self.limit.unwrap_or(u32::MAX) as usize;
         let four_way = self.moves.moves_like(&Neighbourhood::FOUR);
-        Ok(if four_way && pocket::fits(self.shape) {
+        Ok(if four_way && let Some(cells) = beeline::path(survey, ends, limit) {
+            Some(Outcome::Found(cells))
+        } else if four_way && pocket::fits(self.shape) {
             Some(pocket::path(survey, self.shape, ends, limit))
         } else if four_way {
             let mut memory = Memory::of(scratch, |scratch| &mut scratch.levels);

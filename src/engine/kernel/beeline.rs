@@ -1,0 +1,49 @@
+//! Four-way paths to a near goal with little in the way, where setting up blocks would cost more than the search.
+//!
+//! It only ever steps toward the goal, so if it arrives its path is a shortest one. It never turns back.
+
+use alloc::vec::Vec;
+
+use super::survey::Survey;
+use crate::grid::Pos;
+
+/// A bit for each step holds the way, so a walk that fails has allocated nothing and wasted little.
+const MOST_STEPS: usize = u128::BITS as usize;
+
+/// A shortest path of at most `limit` steps, if it finds one.
+pub(in crate::engine) fn path(
+    survey: &dyn Survey,
+    [start, goal]: [Pos; 2],
+    limit: usize,
+) -> Option<Vec<Pos>> {
+    let steps = start.manhattan(goal);
+    if steps > limit.min(MOST_STEPS) || !survey.is_open(start) {
+        return None;
+    }
+    let [down, right] = [goal.row.cmp(&start.row), goal.col.cmp(&start.col)].map(|side| side as isize);
+    let step = |at: Pos, is_vertical: bool| {
+        let (down, right) = if is_vertical { (down, 0) } else { (0, right) };
+        Pos::new(at.row.wrapping_add_signed(down), at.col.wrapping_add_signed(right))
+    };
+    let (mut at, mut verticals) = (start, 0_u128);
+    for _ in 0..steps {
+        // Closing the wider gap first keeps a second choice for as long as possible.
+        let (rows, cols) = (at.row.abs_diff(goal.row), at.col.abs_diff(goal.col));
+        let mut is_vertical = rows > cols;
+        if !survey.is_open(step(at, is_vertical)) {
+            is_vertical = !is_vertical;
+            if rows.min(cols) == 0 || !survey.is_open(step(at, is_vertical)) {
+                return None;
+            }
+        }
+        (at, verticals) = (step(at, is_vertical), verticals << 1 | u128::from(is_vertical));
+    }
+    let mut cells = Vec::with_capacity(steps + 1);
+    cells.push(start);
+    at = start;
+    cells.extend((0..steps).rev().map(|left| {
+        at = step(at, verticals >> left & 1 == 1);
+        at
+    }));
+    Some(cells)
+}
