@@ -2,7 +2,7 @@ use core::fmt;
 
 use super::kernel::flood::FloodMemory;
 use super::kernel::levels::LevelsMemory;
-use super::kernel::queue::Queue;
+use super::kernel::queue::{Queue, Rank};
 use super::kernel::rings::RingsMemory;
 use super::router::RouterMemory;
 
@@ -30,6 +30,7 @@ pub struct Scratch {
     pub(super) rings: RingsMemory,
     pub(super) flood: FloodMemory,
     pub(super) queue: Queue,
+    pub(super) field: Queue<Rank>,
     pub(super) router: RouterMemory,
 }
 

@@ -3,12 +3,10 @@
 pub(super) mod beeline;
 pub(super) mod bits;
 pub(super) mod detour;
-mod expand;
 pub(super) mod flood;
 mod fold;
 pub(super) mod judge;
 pub(super) mod levels;
-mod marks;
 pub(super) mod pocket;
 pub(super) mod queue;
 pub(super) mod rings;

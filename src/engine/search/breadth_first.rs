@@ -63,7 +63,7 @@ impl<T, P: CellPolicy<T>> Iterator for BreadthFirst<'_, T, P> {
         let queue = self.memory.get();
         if self.given > 0 && self.given == queue.ring().len() {
             queue.forget();
-            queue.advance(&self.map, &self.plan.moves, |_| {});
+            queue.advance(&self.map, &self.plan.moves);
             self.given = 0;
             self.cut_off =
                 !queue.ring().is_empty() && self.plan.limit.is_some_and(|limit| queue.distance() > limit);

@@ -1,13 +1,12 @@
 //! What a search was asked, without its cell type or policy, and the ring loop that its queries share.
 
 use alloc::borrow::Cow;
-use alloc::vec;
 
 use smallvec::SmallVec;
 
 use crate::engine::answer::Field;
 use crate::engine::error::{SearchError, inside};
-use crate::engine::kernel::queue::{Bordered, Queue};
+use crate::engine::kernel::queue::{Bordered, Mark, Queue};
 use crate::engine::kernel::survey::Survey;
 use crate::engine::scratch::{Memory, Scratch};
 use crate::grid::{Neighbourhood, Pos, Shape, Wrap};
@@ -74,28 +73,25 @@ impl Plan<'_> {
     /// Makes the starts the first ring.
     pub(super) fn begin(&self, queue: &mut Queue, survey: &dyn Survey) {
         queue.begin(self.shape, &self.moves);
-        self.each_start().for_each(|start| queue.push(survey, start));
+        self.each_start().for_each(|start| queue.start(survey, start));
     }
 
-    /// Shows `look` one ring after another, until it finds something. It may also `advance` past the ring.
+    /// Shows `look` one ring after another, until it finds something.
     #[inline]
-    pub(super) fn each_ring<V>(
+    pub(super) fn each_ring<M: Mark, V>(
         &self,
-        queue: &mut Queue,
+        queue: &mut Queue<M>,
         survey: &dyn Survey,
-        mut look: impl FnMut(&mut Queue) -> Option<V>,
+        mut look: impl FnMut(&mut Queue<M>) -> Option<V>,
     ) -> End<V> {
         while !queue.ring().is_empty() {
             if let Some(limit) = self.limit.filter(|&limit| queue.distance() > limit) {
                 return End::Limit(limit);
             }
-            let distance = queue.distance();
             if let Some(found) = look(queue) {
                 return End::Found(found);
             }
-            if queue.distance() == distance {
-                queue.advance(survey, &self.moves, |_| {});
-            }
+            queue.advance(survey, &self.moves);
         }
         End::Exhausted
     }
@@ -107,27 +103,24 @@ impl Plan<'_> {
         scratch: Option<&mut Scratch>,
         goal: Option<Pos>,
     ) -> Field {
-        let (layout, is_whole) = (Bordered(self.shape), self.limit.is_none() && goal.is_none());
-        let mut ranks = vec![0; layout.len()];
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
+        let mut memory = Memory::of(scratch, |scratch| &mut scratch.field);
         let queue = memory.get();
-        queue.begin(self.shape, &self.moves);
-        if is_whole {
-            queue.survey_all(survey);
-        }
-        self.each_start().for_each(|start| queue.push(survey, start));
+        let is_whole = self.limit.is_none() && goal.is_none();
+        queue.begin_field(self.shape, &self.moves, is_whole.then_some(survey));
+        self.each_start().for_each(|start| queue.start(survey, start));
         let end = self.each_ring(queue, survey, |queue| {
             queue.forget();
-            // Written on the way, where the cache misses hide behind other work.
-            let (rank, field) = (queue.distance() + 1, ranks.as_mut_slice());
-            queue.advance(survey, &self.moves, move |cell| field[cell] = rank);
-            goal.filter(|&goal| ranks[layout.index(goal)] != 0)
+            goal.filter(|&goal| queue.has_taken(goal))
         });
+        let complete = !matches!(end, End::Limit(_));
+        if !complete {
+            queue.withdraw_ring();
+        }
         Field {
-            layout,
+            layout: Bordered(self.shape),
             moves: Neighbourhood::clone(&self.moves),
-            ranks,
-            complete: !matches!(end, End::Limit(_)),
+            ranks: queue.take_ranks(),
+            complete,
         }
     }
 

@@ -125,3 +125,14 @@ fn a_path_query_looks_at_little_of_the_grid() {
     (maze[(goal.row - 1, goal.col)], maze[(goal.row, goal.col - 1)]) = (false, false);
     assert!(percent_asked(&maze, start, goal) < 10);
 }
+
+#[test]
+fn fields_with_the_same_distances_are_equal() {
+    let field = |text: &str, limit| {
+        let grid: Grid<char> = text.parse().unwrap();
+        Search::over(&grid, |_, &cell| cell == '.').start((0, 0)).step_limit(limit).distances().unwrap()
+    };
+    assert_eq!(field("..#.", 9), field("..##", 9));
+    assert_ne!(field("..#.", 9), field(".###", 9));
+    assert_ne!(field("..#.", 1), field("....", 1), "only the first is complete");
+}

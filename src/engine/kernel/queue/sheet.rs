@@ -1,4 +1,4 @@
-//! The queue kernel's byte for each cell, inside a border of walls.
+//! The queue kernel's mark for each cell, inside a border of walls.
 //!
 //! The policy is asked about a chunk of marks when the search first comes near it. A chunk that is not
 //! surveyed holds leftovers, so nothing is ever cleared but the chunks' own flags.
@@ -6,16 +6,9 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::survey::Survey;
+use super::mark::{Mark, Rank, widen};
+use crate::engine::kernel::survey::Survey;
 use crate::grid::{Pos, Shape, narrow};
-
-/// Open, and not in the queue yet. The lowest bit, so that it can be added to a length.
-pub(super) const FREE: u8 = 1;
-/// Not a wall, which the corner rules still need to know once the cell is taken.
-pub(super) const OPEN: u8 = 2;
-/// The first cell of its ring in the queue.
-pub(super) const RING_START: u8 = 4;
-pub(super) const GOAL: u8 = 8;
 
 const CHUNK: usize = 64;
 const SURVEYED: u8 = 1;
@@ -50,47 +43,58 @@ impl Bordered {
 }
 
 #[derive(Default)]
-pub(super) struct Marks {
+pub(super) struct Sheet<M> {
     pub(super) layout: Bordered,
-    pub(super) bytes: Vec<u8>,
+    pub(super) marks: Vec<M>,
     chunks: Vec<u8>,
     touched: Vec<u32>,
     all_surveyed: bool,
 }
 
-impl Marks {
+impl Sheet<Rank> {
+    /// Fills a new sheet. For a query that pays for the whole grid anyway, rows are cheaper than chunks.
+    pub(super) fn survey_all(&mut self, shape: Shape, survey: &dyn Survey) {
+        let layout = Bordered(shape);
+        (self.layout, self.marks, self.all_surveyed) = (layout, Vec::with_capacity(layout.len()), true);
+        if shape.len() > 0 {
+            let mut open = vec![0; layout.stride()];
+            self.marks.resize(layout.stride(), 0);
+            for row in 0..shape.rows {
+                survey.open_run(Pos::new(row, 0), !0, &mut open[1..=shape.cols]);
+                self.marks.extend(open.iter().copied().map(widen));
+            }
+            self.marks.resize(layout.len(), 0);
+        }
+    }
+}
+
+impl<M: Mark> Sheet<M> {
     pub(super) fn begin(&mut self, shape: Shape) {
         let layout = Bordered(shape);
-        if self.bytes.len() < layout.len() {
+        if self.marks.len() < layout.len() {
             *self = Self::default();
-            self.bytes = vec![0; layout.len()];
+            self.marks = vec![M::default(); layout.len()];
             self.chunks = vec![0; layout.len().div_ceil(CHUNK)];
         }
         for chunk in self.touched.drain(..) {
             self.chunks[chunk as usize] = 0;
         }
-        (self.layout, self.all_surveyed) = (layout, false);
-    }
-
-    /// For a query that pays for the whole grid anyway: long runs are cheaper than chunks.
-    pub(super) fn survey_all(&mut self, survey: &dyn Survey) {
-        self.survey_span(survey, 0, self.layout.len());
-        self.all_surveyed = true;
+        self.layout = layout;
     }
 
     /// The mark of a cell, surveyed if need be.
     #[inline]
-    pub(super) fn surveyed(&mut self, survey: &dyn Survey, index: usize) -> &mut u8 {
+    pub(super) fn surveyed(&mut self, survey: &dyn Survey, index: usize) -> &mut M {
         if !self.all_surveyed && self.chunks[index / CHUNK] == 0 {
             self.survey_chunk(survey, index / CHUNK);
         }
-        &mut self.bytes[index]
+        &mut self.marks[index]
     }
 
     /// The mark of a cell, or a wall's if it has not been surveyed.
-    pub(super) fn peek(&self, pos: Pos) -> u8 {
+    pub(super) fn peek(&self, pos: Pos) -> M {
         let index = self.layout.index(pos);
-        if self.all_surveyed || self.chunks[index / CHUNK] != 0 { self.bytes[index] } else { 0 }
+        if self.all_surveyed || self.chunks[index / CHUNK] != 0 { self.marks[index] } else { M::default() }
     }
 
     /// Surveys the eight neighbours of each of `cells`.
@@ -131,16 +135,16 @@ impl Marks {
         let (Shape { rows, cols }, stride) = (self.layout.0, self.layout.stride());
         let (mut row, mut col) = (from / stride, from % stride);
         while from < to {
-            let marks = &mut self.bytes[from..to.min(from + stride - col)];
+            let marks = &mut self.marks[from..to.min(from + stride - col)];
             from += marks.len();
             let (left, right) = (usize::from(col == 0), marks.len().min(cols + 1 - col));
             if row == 0 || row > rows || left >= right {
-                marks.fill(0);
+                marks.fill(M::default());
             } else {
                 // The ends are border unless the run overwrites them.
-                marks[0] = 0;
-                marks[marks.len() - 1] = 0;
-                survey.open_run(Pos::new(row - 1, col + left - 1), OPEN | FREE, &mut marks[left..right]);
+                marks[0] = M::default();
+                marks[marks.len() - 1] = M::default();
+                M::survey(survey, Pos::new(row - 1, col + left - 1), &mut marks[left..right]);
             }
             (row, col) = (row + 1, 0);
         }

@@ -1,12 +1,12 @@
 //! The queue's inner loops. Each takes the free neighbours of a ring, queues them in `spare`, and returns how
-//! many there are. `visit` sees each cell of the ring on the way.
+//! many there are.
 //!
 //! In the open a branch on each neighbour is predictable and fastest. Among walls it is not, and a push
-//! that always writes the slot, then keeps it or not, can be twice as fast.
+//! that always writes its slots, then keeps them or not, can be twice as fast.
 
 use core::cell::Cell;
 
-use super::marks::{FREE, OPEN};
+use super::mark::{Mark, Rank};
 use crate::grid::{Corners, narrow};
 
 /// The moves, as a row and a column of the 3x3 square round a cell: the straight ones clockwise from
@@ -15,7 +15,12 @@ const MOVES: [(usize, usize); 8] = [(0, 1), (1, 2), (2, 1), (1, 0), (0, 2), (2, 
 
 /// Calls `take` with the 3x3 square of marks round each cell, and the index of its top left.
 #[inline]
-fn each_square(marks: &mut [u8], stride: usize, ring: &[u32], mut take: impl FnMut([&[Cell<u8>]; 3], usize)) {
+fn each_square<M>(
+    marks: &mut [M],
+    stride: usize,
+    ring: &[u32],
+    mut take: impl FnMut([&[Cell<M>]; 3], usize),
+) {
     // Three views of one length, a row apart, so that one bounds check serves the whole square.
     let (len, marks) = (marks.len() - 2 * stride, Cell::from_mut(marks).as_slice_of_cells());
     let (above, level, below) = (&marks[..len], &marks[stride..][..len], &marks[2 * stride..][..len]);
@@ -27,28 +32,28 @@ fn each_square(marks: &mut [u8], stride: usize, ring: &[u32], mut take: impl FnM
 }
 
 /// Whether few of a sample of the ring's cells are next to a wall.
-pub(super) fn is_mostly_open(marks: &[u8], stride: usize, ring: &[u32]) -> bool {
+pub(super) fn is_mostly_open<M: Mark>(marks: &[M], stride: usize, ring: &[u32]) -> bool {
     let sample = ring.iter().step_by(ring.len() / 16 + 1).map(|&cell| cell as usize);
-    let is_clear =
-        |at: usize| (marks[at - stride] & marks[at - 1] & marks[at + 1] & marks[at + stride] & OPEN) / OPEN;
-    5 * sample.clone().map(|at| usize::from(is_clear(at))).sum::<usize>() >= 4 * sample.len()
+    let is_clear = |at: usize| {
+        [at - stride, at - 1, at + 1, at + stride].iter().fold(true, |all, &side| all & marks[side].is_open())
+    };
+    10 * sample.clone().map(|at| usize::from(is_clear(at))).sum::<usize>() >= 7 * sample.len()
 }
 
 #[inline(never)]
-pub(super) fn by_branching<const N: usize>(
-    marks: &mut [u8],
+pub(super) fn by_branching<M: Mark, const N: usize>(
+    marks: &mut [M],
     stride: usize,
     ring: &[u32],
     spare: &mut [u32],
-    mut visit: impl FnMut(usize),
+    rank: Rank,
 ) -> usize {
     let mut taken = 0;
     each_square(marks, stride, ring, |square, corner| {
-        visit(corner + stride + 1);
         for &(row, col) in &MOVES[..N] {
             let mark = square[row][col].get();
-            if mark & FREE != 0 {
-                square[row][col].set(mark - FREE);
+            if mark.is_free(rank) {
+                square[row][col].set(mark.take(true, rank));
                 spare[taken] = narrow(corner + row * stride + col);
                 taken += 1;
             }
@@ -75,24 +80,23 @@ impl Exits {
 
 /// Four-way. It writes four slots at once, and keeps as many as there were free neighbours.
 #[inline(never)]
-pub(super) fn by_table(
-    marks: &mut [u8],
+pub(super) fn by_table<M: Mark>(
+    marks: &mut [M],
     stride: usize,
     ring: &[u32],
     spare: &mut [u32],
     exits: &Exits,
-    mut visit: impl FnMut(usize),
+    rank: Rank,
 ) -> usize {
     /// A digit for each number below 16: how many bits it has.
     const BIT_COUNTS: u64 = 0x4332_3221_3221_2110;
     let mut taken = 0_u32;
     each_square(marks, stride, ring, |square, corner| {
-        let marks = read::<4>(square);
-        visit(corner + stride + 1);
+        let marks = read::<M, 4>(square);
         let mut free = 0;
-        for (side, &(row, col)) in MOVES[..4].iter().enumerate() {
-            square[row][col].set(marks[side] & !FREE);
-            free += usize::from(marks[side] & FREE) << side;
+        for (side, &(row, col)) in MOVES[..4].iter().enumerate().rev() {
+            square[row][col].set(marks[side].take(true, rank));
+            free = 2 * free + usize::from(marks[side].is_free(rank));
         }
         let cells = exits.0[free].map(|offset| offset.wrapping_add(narrow(corner)));
         spare[taken as usize..taken as usize + 4].copy_from_slice(&cells);
@@ -103,25 +107,24 @@ pub(super) fn by_table(
 
 /// Eight-way. It writes a slot for each neighbour, and moves on to the next slot or not.
 #[inline(never)]
-pub(super) fn by_overwriting(
-    marks: &mut [u8],
+pub(super) fn by_overwriting<M: Mark>(
+    marks: &mut [M],
     stride: usize,
     ring: &[u32],
     spare: &mut [u32],
     corners: Corners,
-    mut visit: impl FnMut(usize),
+    rank: Rank,
 ) -> usize {
     let mut taken = 0_u32;
     each_square(marks, stride, ring, |square, corner| {
-        let marks = read::<8>(square);
-        visit(corner + stride + 1);
+        let marks = read::<M, 8>(square);
         let (slots, mut count) = (&mut spare[taken as usize..taken as usize + 8], 0);
         for (side, &(row, col)) in MOVES.iter().enumerate() {
-            let is_open = |straight: usize| marks[straight % 4] & OPEN != 0;
-            let wanted = u8::from(side < 4 || corners.allows(is_open(side), is_open(side + 1)));
-            square[row][col].set(marks[side] & !wanted);
+            let is_open = |straight: usize| marks[straight % 4].is_open();
+            let wanted = side < 4 || corners.allows(is_open(side), is_open(side + 1));
+            square[row][col].set(marks[side].take(wanted, rank));
             slots[count] = narrow(corner + row * stride + col);
-            count += usize::from(marks[side] & wanted);
+            count += usize::from(marks[side].is_free(rank) & wanted);
         }
         taken += narrow(count);
     });
@@ -130,8 +133,8 @@ pub(super) fn by_overwriting(
 
 /// All the loads come first, so that none waits for a store whose address depends on another.
 #[inline]
-fn read<const N: usize>(square: [&[Cell<u8>]; 3]) -> [u8; N] {
-    let mut marks = [0; N];
+fn read<M: Mark, const N: usize>(square: [&[Cell<M>]; 3]) -> [M; N] {
+    let mut marks = [M::default(); N];
     for (mark, &(row, col)) in marks.iter_mut().zip(&MOVES) {
         *mark = square[row][col].get();
     }
