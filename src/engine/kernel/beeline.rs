@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use super::survey::Survey;
 use crate::grid::Pos;
 
-/// A bit for each step holds the way, so a walk that fails has allocated nothing and wasted little.
-const MOST_STEPS: usize = u128::BITS as usize;
+/// The way is noted on the stack, so a walk that fails has allocated nothing.
+const MOST_STEPS: usize = 1024;
 
 /// A shortest path of at most `limit` steps, if it finds one.
 pub(in crate::engine) fn path(
@@ -25,24 +25,24 @@ pub(in crate::engine) fn path(
         let (down, right) = if is_vertical { (down, 0) } else { (0, right) };
         Pos::new(at.row.wrapping_add_signed(down), at.col.wrapping_add_signed(right))
     };
-    let (mut at, mut verticals) = (start, 0_u128);
-    for _ in 0..steps {
+    let (mut at, mut verticals) = (start, [false; MOST_STEPS]);
+    for is_vertical in &mut verticals[..steps] {
         // Closing the wider gap first keeps a second choice for as long as possible.
         let (rows, cols) = (at.row.abs_diff(goal.row), at.col.abs_diff(goal.col));
-        let mut is_vertical = rows > cols;
-        if !survey.is_open(step(at, is_vertical)) {
-            is_vertical = !is_vertical;
-            if rows.min(cols) == 0 || !survey.is_open(step(at, is_vertical)) {
+        *is_vertical = rows > cols;
+        if !survey.is_open(step(at, *is_vertical)) {
+            *is_vertical = !*is_vertical;
+            if rows.min(cols) == 0 || !survey.is_open(step(at, *is_vertical)) {
                 return None;
             }
         }
-        (at, verticals) = (step(at, is_vertical), verticals << 1 | u128::from(is_vertical));
+        at = step(at, *is_vertical);
     }
     let mut cells = Vec::with_capacity(steps + 1);
     cells.push(start);
     at = start;
-    cells.extend((0..steps).rev().map(|left| {
-        at = step(at, verticals >> left & 1 == 1);
+    cells.extend(verticals[..steps].iter().map(move |&is_vertical| {
+        at = step(at, is_vertical);
         at
     }));
     Some(cells)
