@@ -136,3 +136,16 @@ fn fields_with_the_same_distances_are_equal() {
     assert_ne!(field("..#.", 9), field(".###", 9));
     assert_ne!(field("..#.", 1), field("....", 1), "only the first is complete");
 }
+
+#[test]
+fn long_straight_paths_keep_to_the_step_limit() {
+    let grid = Grid::filled(3, 1100, true).unwrap();
+    for steps in [1023, 1024, 1025] {
+        let goal = Pos::new(2, usize::from(steps) - 2);
+        let search = |limit: u16| Search::over(&grid, |_, &open| open).start((0, 0)).step_limit(limit.into());
+        let path = search(steps).path_to(goal).unwrap().unwrap();
+        assert_eq!((path.steps(), path.end()), (steps.into(), goal));
+        assert!(path.cells().windows(2).all(|pair| pair[0].manhattan(pair[1]) == 1));
+        assert!(search(steps - 1).path_to(goal).is_err());
+    }
+}
