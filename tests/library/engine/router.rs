@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gridwave::{Grid, MovePolicy, Moves, Node, Pos, Route, Router, Scratch, SearchError};
+use gridwave::{Grid, MovePolicy, Moves, Neighbourhood, Node, Pos, Route, Router, Scratch, SearchError};
 
 use crate::maps::Rng;
 
@@ -216,4 +216,25 @@ fn by_default_the_outermost_cells_are_free_from_outside() {
             .eq(grid.positions().filter(|&pos| pos != Pos::new(1, 1)).map(|pos| (pos, 0)))
     );
     assert_eq!(router().route_until(|_| true).unwrap().unwrap().states(), [1]);
+}
+
+/// Late states keep their costs in pages, where no two nodes may share a place.
+#[test]
+fn each_node_is_expanded_once_among_many_states() {
+    struct Countdown;
+    impl MovePolicy<()> for Countdown {
+        type State = u8;
+        fn moves(&self, node: Node<'_, (), u8>, out: &mut Moves<u8>) {
+            if let Some(left) = node.state().checked_sub(1) {
+                node.grid()
+                    .neighbours(node.pos(), &Neighbourhood::EIGHT)
+                    .for_each(|to| out.push(to, left, 1));
+            }
+        }
+    }
+    let (grid, mut seen) = (Grid::filled(19, 21, ()).unwrap(), BTreeSet::new());
+    let router =
+        grid.positions().fold(Router::new(&grid, Countdown), |router, pos| router.start_with(pos, 99));
+    let route = router.route_until(|node| !seen.insert((node.pos(), *node.state())));
+    assert_eq!((route, seen.len()), (Ok(None), 100 * grid.len()));
 }

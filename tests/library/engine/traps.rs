@@ -149,3 +149,21 @@ fn long_straight_paths_keep_to_the_step_limit() {
         assert!(search(steps - 1).path_to(goal).is_err());
     }
 }
+
+/// The queue asks the policy about runs of 64 cells, and a move may be the only way into the next run.
+#[test]
+fn the_queue_finds_a_lone_neighbour_wherever_it_lies() {
+    let mut grid = Grid::filled(4, 200, false).unwrap();
+    for start in grid.positions() {
+        grid[start] = true;
+        for goal in grid.neighbours(start, &Neighbourhood::EIGHT) {
+            grid[goal] = true;
+            let search =
+                Search::over(&grid, |_, &open| open).neighbourhood(Neighbourhood::EIGHT).start(start);
+            let path = search.path_until(|pos, _| pos == goal).unwrap();
+            assert_eq!(path.map(|path| path.steps()), Some(1), "from {start} to {goal}");
+            grid[goal] = false;
+        }
+        grid[start] = false;
+    }
+}
