@@ -74,7 +74,7 @@ impl<T, S> Grid<T, S> {
     #[inline]
     pub fn neighbours<'a>(&self, pos: impl Into<Pos>, neighbourhood: &'a Neighbourhood) -> Neighbours<'a> {
         let centre = pos.into();
-        // No move lands in an empty shape. The offsets stay as they are, so that a loop over them can be unrolled.
+        // No move lands in an empty shape. The offsets stay as they are, so that constant ones stay constant.
         let (shape, wrap) = if self.contains(centre) {
             (self.shape(), neighbourhood.wrap())
         } else {

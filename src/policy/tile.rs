@@ -2,7 +2,7 @@ use core::fmt;
 
 use super::{Key, SymbolError};
 
-/// A cell of a level with keys and doors.
+/// A cell of a level with keys and doors. Its size and layout in memory may change between versions.
 ///
 /// ```
 /// use gridwave::{Grid, Key, Tile};

@@ -45,7 +45,7 @@ pub(super) struct Wave {
 pub(super) struct Levels<'a> {
     memory: &'a mut LevelsMemory,
     survey: &'a dyn Survey,
-    pub(super) fold: Fold,
+    fold: Fold,
     pub(super) waves: [Wave; 2],
 }
 

@@ -72,6 +72,7 @@ impl Buckets {
 
 #[inline]
 fn low_digit(key: u64) -> usize {
+    // The mask only shows that the cast loses nothing that matters.
     (key & 0xffff) as usize % LOW_BUCKETS
 }
 

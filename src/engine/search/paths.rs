@@ -61,11 +61,10 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
         let mut memory = Memory::of(self.scratch, |scratch| &mut scratch.queue);
         self.plan.begin(memory.get(), &self.map);
         self.plan.first_path(memory.get(), &self.map, |queue| {
-            queue
-                .ring()
-                .iter()
-                .copied()
-                .find(|&cell| is_goal(queue.pos(cell), self.map.grid.cell(queue.pos(cell))))
+            queue.ring().iter().copied().find(|&cell| {
+                let pos = queue.pos(cell);
+                is_goal(pos, self.map.grid.cell(pos))
+            })
         })
     }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Queue;
-use super::mark::{FREE, Flags, GOAL, OPEN, RING_START};
+use super::mark::{FREE, Flags, GOAL, Mark, OPEN, RING_START};
 use crate::engine::kernel::survey::Survey;
 use crate::grid::{Neighbourhood, Pos, Shape, narrow};
 
@@ -42,7 +42,7 @@ impl Queue<Flags> {
         }
         for ring in (0..self.distance as usize).rev() {
             if let Some(&after) = path.get(ring + 1) {
-                let is_free = |pos| self.sheet.peek(pos) & OPEN != 0;
+                let is_free = |pos| self.sheet.peek(pos).is_open();
                 let is_taken = |&pos: &Pos| self.sheet.peek(pos) & (OPEN | FREE) == OPEN;
                 let nearer = moves.sources(self.sheet.layout.0, after, is_free).find(is_taken);
                 path[ring] = nearer.expect("a reached cell was reached from somewhere");
