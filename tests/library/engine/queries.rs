@@ -269,21 +269,22 @@ fn every_wall_pattern_across_a_block_corner() {
     }
 }
 
-/// The queue surveys a chunk of cells at a time, so a diagonal move must survey past either end of one.
+/// The queue surveys a chunk of cells at a time, and a move may be the only way into the next one.
 #[test]
-fn a_diagonal_corridor_is_followed_from_every_column() {
-    let scratch = &mut Scratch::new();
-    for col in 2..298 {
-        for (down, right) in [(-1, -1), (-1, 1), (1, -1), (1, 1)] {
-            let mut open = Grid::filled(5, 300, false).unwrap();
-            let (start, goal) = (Pos::new(2, col), open.offset((2, col), (down, right)).unwrap());
+fn the_queue_finds_a_lone_neighbour_wherever_it_lies() {
+    let (scratch, mut open) = (&mut Scratch::new(), Grid::filled(5, 300, false).unwrap());
+    for start in open.positions() {
+        for goal in open.neighbours(start, &Neighbourhood::EIGHT) {
             (open[start], open[goal]) = (true, true);
             let search =
-                Search::over(&open, |_, &open| open).neighbourhood(Neighbourhood::EIGHT).start(start);
+                || Search::over(&open, |_, &open| open).neighbourhood(Neighbourhood::EIGHT).start(start);
+            let path = search().path_until(|pos, _| pos == goal).unwrap();
+            assert_eq!(path.map(|path| path.steps()), Some(1), "from {start} to {goal}");
             assert_eq!(
-                search.step_limit(9).scratch(scratch).breadth_first().unwrap().last(),
+                search().step_limit(9).scratch(scratch).breadth_first().unwrap().last(),
                 Some((goal, 1))
             );
+            (open[start], open[goal]) = (false, false);
         }
     }
 }

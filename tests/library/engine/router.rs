@@ -238,3 +238,18 @@ fn each_node_is_expanded_once_among_many_states() {
     let route = router.route_until(|node| !seen.insert((node.pos(), *node.state())));
     assert_eq!((route, seen.len()), (Ok(None), 100 * grid.len()));
 }
+
+#[test]
+fn a_move_that_overflows_is_an_error_only_where_it_is_the_one_way() {
+    struct Leap;
+    impl MovePolicy<()> for Leap {
+        type State = ();
+        fn moves(&self, _: Node<'_, (), ()>, out: &mut Moves<()>) {
+            out.push_overflowing((0, 1), ());
+        }
+    }
+    let grid = Grid::filled(1, 2, ()).unwrap();
+    let router = || Router::new(&grid, Leap).start((0, 0));
+    assert_eq!(router().costs(), Err(SearchError::CostOverflow { pos: Pos::new(0, 1) }));
+    assert_eq!(router().start_with_cost((0, 1), (), 7).costs().unwrap().get((0, 1)), Some(7));
+}

@@ -118,8 +118,12 @@ fn percent_asked(open: &Grid<bool>, start: Pos, goal: Pos) -> usize {
 
 #[test]
 fn a_path_query_looks_at_little_of_the_grid() {
-    let (open, start, goal) = crate::maps::trial("open", 400);
-    assert!(percent_asked(&open, start, goal) < 10);
+    // The first goal is near enough for the straight walk, and the second needs blocks.
+    for side in [400, 600] {
+        let (open, start, goal) = crate::maps::trial("open", side);
+        assert_eq!(start.manhattan(goal) > 1024, side == 600);
+        assert!(percent_asked(&open, start, goal) < 10);
+    }
     // In a maze, the wave from the goal soon finds that it is walled in.
     let (mut maze, start, goal) = crate::maps::trial("maze", 401);
     (maze[(goal.row - 1, goal.col)], maze[(goal.row, goal.col - 1)]) = (false, false);
@@ -145,25 +149,7 @@ fn long_straight_paths_keep_to_the_step_limit() {
         let search = |limit: u16| Search::over(&grid, |_, &open| open).start((0, 0)).step_limit(limit.into());
         let path = search(steps).path_to(goal).unwrap().unwrap();
         assert_eq!((path.steps(), path.end()), (steps.into(), goal));
-        assert!(path.cells().windows(2).all(|pair| pair[0].manhattan(pair[1]) == 1));
+        crate::oracle::assert_walkable(&grid, &Neighbourhood::FOUR, path.cells());
         assert!(search(steps - 1).path_to(goal).is_err());
-    }
-}
-
-/// The queue asks the policy about runs of 64 cells, and a move may be the only way into the next run.
-#[test]
-fn the_queue_finds_a_lone_neighbour_wherever_it_lies() {
-    let mut grid = Grid::filled(4, 200, false).unwrap();
-    for start in grid.positions() {
-        grid[start] = true;
-        for goal in grid.neighbours(start, &Neighbourhood::EIGHT) {
-            grid[goal] = true;
-            let search =
-                Search::over(&grid, |_, &open| open).neighbourhood(Neighbourhood::EIGHT).start(start);
-            let path = search.path_until(|pos, _| pos == goal).unwrap();
-            assert_eq!(path.map(|path| path.steps()), Some(1), "from {start} to {goal}");
-            grid[goal] = false;
-        }
-        grid[start] = false;
     }
 }

@@ -92,3 +92,10 @@ fn printing_looks_like_the_grid() {
     assert_eq!(format!("{grid:?}"), "Grid 2x2\n    1  20\n  300   4");
     assert_eq!(format!("{grid:4}"), "   1  20\n 300   4");
 }
+
+#[test]
+fn the_cells_can_be_changed_as_a_slice() {
+    let mut grid = crate::chars("ab\ncd");
+    grid.as_mut_slice().reverse();
+    assert_eq!(grid, crate::chars("dc\nba"));
+}

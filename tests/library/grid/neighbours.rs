@@ -46,3 +46,15 @@ fn a_position_outside_has_no_neighbours() {
     assert_eq!(grid.offset((2, 0), (-1, 0)), None);
     assert_eq!(grid.offset((1, 0), (-1, 1)), Some(Pos::new(0, 1)));
 }
+
+#[test]
+fn a_wrap_says_which_edges_it_joins() {
+    let grid = Grid::filled(2, 2, ()).unwrap();
+    for wrap in [Wrap::Neither, Wrap::LeftRight, Wrap::TopBottom, Wrap::Both] {
+        let crosses = |offset| grid.offset_wrapping((0, 0), offset, wrap).is_some();
+        assert_eq!(
+            (wrap.joins_top_to_bottom(), wrap.joins_left_to_right()),
+            (crosses((-1, 0)), crosses((0, -1)))
+        );
+    }
+}

@@ -133,3 +133,20 @@ fn a_haul_of_another_grid_is_caught() {
     let region = Search::new(&tiles(".$"), &mut doors).start((0, 0)).flood().unwrap();
     drop(doors.into_haul(&tiles(".$$"), region));
 }
+
+#[test]
+fn one_function_can_take_the_doors_of_any_cell_type() {
+    fn documents<T>(level: &Grid<T>, mut doors: KeyDoors<impl gridwave::ToTile<T>>) -> usize {
+        let region = Search::new(level, &mut doors).start((0, 0)).flood().unwrap();
+        doors.into_haul(level, region).documents().len()
+    }
+    let (text, no_keys) = ("aA$B$", KeySet::new());
+    let from_chars = KeyDoors::with_tiles(&no_keys, |&symbol: &char| Tile::try_from(symbol).unwrap());
+    assert_eq!(documents(&tiles(text), KeyDoors::new(&no_keys)), 1);
+    assert_eq!(documents(&crate::chars(text), from_chars), 1);
+}
+
+#[test]
+fn only_the_first_26_keys_have_letters() {
+    assert_eq!([0, 25, 26].map(|number| Key(number).letter()), [Some('a'), Some('z'), None]);
+}
