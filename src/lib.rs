@@ -28,26 +28,33 @@
 //!
 //! The crate is `no_std` with `alloc`, and has no `unsafe`. The feature `serde` lets [`Grid`], [`Pos`],
 //! [`Tile`], [`Key`] and [`KeySet`] be stored.
-#![no_std]
+#![cfg_attr(not(test), no_std)]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+// The kernels' own tests share their maps and oracles with the tests of the public API.
+#[cfg(test)]
+extern crate self as gridwave;
+#[cfg(test)]
+#[path = "../tests/support/maps.rs"]
+mod maps;
+#[cfg(test)]
+#[path = "../tests/support/oracle.rs"]
+mod oracle;
 
+mod bitmap;
+mod collections;
 mod engine;
 pub mod format;
 mod grid;
+mod key_walk;
 mod policy;
 pub mod render;
 
-pub use engine::{
-    Access, BreadthFirst, CellPolicy, Components, Costs, Distances, MovePolicy, Moves, Node, OpenIf, Path,
-    Region, RegionIter, Route, Router, Scratch, Search, SearchError, ShortestPaths, Wave,
-};
-pub use grid::{Corners, Grid, GridError, GridIter, Neighbourhood, Neighbours, Pos, Wrap};
-pub use policy::{
-    AsTile, EntryCost, Haul, Key, KeyDoors, KeySet, KeyWalk, Leg, MazeDistance, Step, StepCost, SymbolError,
-    Tile, ToTile, Walk, collect_documents, shortest_path,
-};
+pub use engine::*;
+pub use grid::*;
+pub use key_walk::*;
+pub use policy::*;
 
 /// The pages of the manual. There is nothing here to import.
 #[cfg(any(doc, doctest))]
@@ -56,6 +63,8 @@ pub mod manual {
     pub mod queries {}
     #[doc = include_str!("../docs/policies.md")]
     pub mod policies {}
+    #[doc = include_str!("../docs/keys.md")]
+    pub mod keys {}
     #[doc = include_str!("../docs/formats.md")]
     pub mod formats {}
 }

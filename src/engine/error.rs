@@ -23,11 +23,20 @@ pub enum SearchError {
     /// The search met more than `budget` nodes before it had an answer.
     #[error("gave up after {budget} nodes: raise `node_budget`, or search fewer states")]
     BudgetExceeded { budget: usize },
+    /// The search would have held more than `bytes` of memory before it had an answer.
+    #[error("gave up at {bytes} bytes of memory: raise `memory_limit`, or search fewer states")]
+    MemoryLimitExceeded { bytes: usize },
+    /// The allocator refused memory that the search needed.
+    #[error("there is no more memory for the search: set a `memory_limit`, or search fewer states")]
+    OutOfMemory,
+    /// With one-use keys, what is in reach depends on how they are spent, so `query` has no single answer.
+    #[error("`{query}` has no single answer where keys are used up: ask for a walk, or for `soft_lock`")]
+    OneUseNotSupported { query: &'static str },
 }
 
 /// `pos`, if it is inside the grid.
 #[inline]
-pub(super) fn inside(shape: Shape, pos: Pos) -> Result<Pos, SearchError> {
+pub(crate) fn inside(shape: Shape, pos: Pos) -> Result<Pos, SearchError> {
     if shape.contains(pos) {
         Ok(pos)
     } else {

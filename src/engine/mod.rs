@@ -2,15 +2,19 @@
 
 mod answer;
 mod cell_policy;
+mod cost_table;
 mod error;
 mod kernel;
+mod move_policy;
 mod router;
 mod scratch;
 mod search;
 
-pub use answer::{Components, Distances, Path, Region, RegionIter, ShortestPaths};
+pub use answer::*;
 pub use cell_policy::{Access, CellPolicy, OpenIf, Wave};
 pub use error::SearchError;
-pub use router::{Costs, MovePolicy, Moves, Node, Route, Router};
+pub(crate) use error::inside;
+pub use move_policy::{MovePolicy, Moves, Node};
+pub use router::{EntryCost, Router, Step, StepCost};
 pub use scratch::Scratch;
 pub use search::{BreadthFirst, Search};

@@ -1,10 +1,10 @@
 use core::fmt;
 
+use super::kernel::best_first::RouterMemory;
+use super::kernel::block_bfs::RingsMemory;
+use super::kernel::cell_bfs::{Queue, Rank};
 use super::kernel::flood::FloodMemory;
-use super::kernel::levels::LevelsMemory;
-use super::kernel::queue::{Queue, Rank};
-use super::kernel::rings::RingsMemory;
-use super::router::RouterMemory;
+use super::kernel::hadlock::LevelsMemory;
 
 /// Working memory to keep between queries, so that they need not allocate it each time.
 ///

@@ -4,13 +4,13 @@
 //! byte-order mark, UTF-16 with one, blank lines, and blanks round a line or between cells.
 //! [`Reader`] is what they are made of, for formats of your own.
 
+mod contest;
 mod decode;
 mod error;
-mod judge;
 mod moving_ai;
 mod reader;
 
+pub use contest::{KeysCase, read_keys, read_maze};
 pub use error::{FormatError, FormatErrorKind};
-pub use judge::{KeysCase, read_keys, read_maze};
 pub use moving_ai::{Ground, Scenario, read_map, read_scenarios};
 pub use reader::Reader;

@@ -3,9 +3,26 @@
 use alloc::borrow::Cow;
 use core::ops::Range;
 
-use super::{Corners, Neighbourhood, Pos, Shape};
+use super::{Corners, Neighbourhood, Pos, Shape, Wrap};
+
+/// The two kinds of moves that have fast kernels. Neither wraps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Connectivity {
+    Four,
+    Eight(Corners),
+}
 
 impl Neighbourhood {
+    /// Whether these are plain four-way or eight-way moves. `None` for any others, and if edges are joined.
+    #[inline]
+    pub(crate) fn connectivity(&self) -> Option<Connectivity> {
+        match self.wrap {
+            Wrap::Neither if self.moves_like(&Self::FOUR) => Some(Connectivity::Four),
+            Wrap::Neither if self.moves_like(&Self::EIGHT) => Some(Connectivity::Eight(self.corners)),
+            _ => None,
+        }
+    }
+
     /// Whether the offsets are those of `other`, in any order.
     #[inline]
     pub(crate) fn moves_like(&self, other: &Self) -> bool {

@@ -22,5 +22,6 @@ pub use neighbours::Neighbours;
 pub use pos::Pos;
 pub use storage::Grid;
 
+pub(crate) use geometry::Connectivity;
 pub(crate) use shape::{Shape, narrow};
 pub(crate) use text::split_line;

@@ -35,6 +35,12 @@ impl Pos {
         let other = other.into();
         self.row.abs_diff(other.row).saturating_add(self.col.abs_diff(other.col))
     }
+
+    /// The position `(down, right)` away, unchecked. Past the top or left edge it is in no grid.
+    #[inline]
+    pub(crate) fn shifted(self, (down, right): (isize, isize)) -> Self {
+        Self::new(self.row.wrapping_add_signed(down), self.col.wrapping_add_signed(right))
+    }
 }
 
 // The only tuple conversion there can ever be: a second would leave `(0, 0)` without a type.

@@ -2,7 +2,8 @@ use alloc::vec::Vec;
 
 use crate::engine::{Distances, Region};
 use crate::grid::{Grid, Pos};
-use crate::policy::{Haul, Tile, Walk};
+use crate::key_walk::Walk;
+use crate::policy::{Haul, Tile};
 
 /// What became of a key, a door or a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

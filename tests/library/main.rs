@@ -3,6 +3,7 @@
 mod engine;
 mod format;
 mod grid;
+mod key_walk;
 #[path = "../support/maps.rs"]
 mod maps;
 #[path = "../support/oracle.rs"]

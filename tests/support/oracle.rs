@@ -1,4 +1,5 @@
 //! The naive twin of every kernel: slow, obvious, and sharing no code with the library.
+#![allow(dead_code, reason = "each test program uses a different part")]
 
 use std::collections::{BTreeSet, VecDeque};
 

@@ -1,6 +1,6 @@
 use core::fmt;
 
-use crate::engine::kernel::runs::Runs;
+use crate::engine::kernel::components::Runs;
 use crate::grid::Pos;
 
 /// The open cells of a grid, grouped by which can reach which, from [`components`](crate::Search::components).

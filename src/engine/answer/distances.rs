@@ -3,13 +3,13 @@ use alloc::vec::Vec;
 use core::{fmt, iter};
 
 use super::Path;
-use crate::engine::kernel::queue::{self, Bordered, Rank};
+use crate::engine::kernel::cell_bfs::{self, PaddedLayout, Rank};
 use crate::grid::{Neighbourhood, Pos};
 
 /// The steps from the nearest start, along `moves`.
 #[derive(Clone, Eq)]
 pub(in crate::engine) struct Field {
-    pub(in crate::engine) layout: Bordered,
+    pub(in crate::engine) layout: PaddedLayout,
     pub(in crate::engine) moves: Neighbourhood,
     pub(in crate::engine) ranks: Vec<Rank>,
     pub(in crate::engine) complete: bool,
@@ -18,7 +18,7 @@ pub(in crate::engine) struct Field {
 /// The ranks also tell walls from open cells out of reach, which is no part of the answer.
 impl PartialEq for Field {
     fn eq(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|field| field.ranks.iter().copied().map(queue::distance));
+        let [ours, theirs] = [self, other].map(|field| field.ranks.iter().copied().map(cell_bfs::distance));
         (self.layout, &self.moves, self.complete) == (other.layout, &other.moves, other.complete)
             && ours.eq(theirs)
     }
@@ -28,7 +28,7 @@ impl Field {
     #[inline]
     pub(super) fn get(&self, pos: Pos) -> Option<u32> {
         self.layout.0.checked_index(pos)?;
-        queue::distance(self.ranks[self.layout.index(pos)])
+        cell_bfs::distance(self.ranks[self.layout.index(pos)])
     }
 
     /// The cells that come just before `pos` on a shortest path. On a small wrapped grid some may repeat.

@@ -3,9 +3,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::iter::FusedIterator;
 
-use crate::engine::kernel::bits::{self, SIDE};
-use crate::engine::kernel::judge::judge;
-use crate::engine::kernel::tiling::Tiling;
+use crate::bitmap::bits::{self, SIDE};
+use crate::bitmap::blocks::BlockLayout;
+use crate::bitmap::classify::classify;
 use crate::grid::{Grid, Pos, Shape};
 
 /// The cells of a row that fit in a word.
@@ -14,7 +14,7 @@ const STRIP: usize = 64;
 /// A set of cells of one grid, at one bit a cell: what a [`flood`](crate::Search::flood) reached.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Region {
-    tiling: Tiling,
+    tiling: BlockLayout,
     blocks: Vec<u64>,
     len: usize,
 }
@@ -22,11 +22,11 @@ pub struct Region {
 impl Region {
     pub(in crate::engine) fn from_blocks(shape: Shape, blocks: Vec<u64>) -> Self {
         let len = blocks.iter().map(|block| block.count_ones() as usize).sum();
-        Self { tiling: Tiling::new(shape), blocks, len }
+        Self { tiling: BlockLayout::new(shape), blocks, len }
     }
 
     pub(super) fn from_cells(shape: Shape, cells: impl IntoIterator<Item = Pos>) -> Self {
-        let tiling = Tiling::new(shape);
+        let tiling = BlockLayout::new(shape);
         let mut blocks = vec![0; tiling.len()];
         for pos in cells {
             blocks[tiling.block(pos)] |= bits::bit(pos);
@@ -78,15 +78,15 @@ impl Region {
     #[must_use]
     #[track_caller]
     pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
-        assert!(Tiling::new(grid.shape()) == self.tiling, "the region is of a grid of another size");
+        assert!(BlockLayout::new(grid.shape()) == self.tiling, "the region is of a grid of another size");
         let mut positions = Vec::new();
         for (row, cells) in grid.iter_rows().take(self.tiling.shape.rows).enumerate() {
             for (number, cells) in cells.chunks(STRIP).enumerate() {
                 let first = Pos::new(row, number * STRIP);
                 let (mut found, mut matches) = (self.strip(first), [0; STRIP]);
                 if found != 0 {
-                    judge(cells, &mut matches, |_, cell| u8::from(wanted(cell)));
-                    found &= bits::squeeze(&matches);
+                    classify(cells, &mut matches, |_, cell| u8::from(wanted(cell)));
+                    found &= bits::pack_bits(&matches);
                     while found != 0 {
                         positions.push(take_first(&mut found, first));
                     }

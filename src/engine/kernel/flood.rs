@@ -6,11 +6,11 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::bits::{self, SIDE, down, left, right, up};
-use super::survey::Map;
-use super::table::BlockTable;
-use super::tiling::Tiling;
-use super::worklist::Worklist;
+use crate::bitmap::bits::{self, SIDE, down, left, right, up};
+use crate::bitmap::blocks::BlockLayout;
+use crate::bitmap::blocks::BlockTable;
+use crate::collections::worklist::Worklist;
+use crate::engine::cell_policy::PolicyGrid;
 use crate::engine::cell_policy::{Access, CellPolicy, Orders, Wave};
 use crate::engine::error::{SearchError, inside};
 use crate::grid::{Neighbourhood, Pos, Wrap};
@@ -42,20 +42,20 @@ enum Halt {
 
 struct Flood<'a, 'g, T, P> {
     memory: &'a mut FloodMemory,
-    map: &'a mut Map<'g, T, P>,
-    tiling: Tiling,
+    map: &'a mut PolicyGrid<'g, T, P>,
+    tiling: BlockLayout,
     reached: Vec<u64>,
 }
 
-/// The cells reached, a word for each block of the grid's `Tiling`.
+/// The cells reached, a word for each block of the grid's `BlockLayout`.
 pub(in crate::engine) fn flood<T, P: CellPolicy<T>>(
     memory: &mut FloodMemory,
-    map: &mut Map<'_, T, P>,
+    map: &mut PolicyGrid<'_, T, P>,
     moves: &Neighbourhood,
     starts: &[Pos],
     from_outside: bool,
 ) -> Result<Vec<u64>, SearchError> {
-    let tiling = Tiling::new(map.grid.shape());
+    let tiling = BlockLayout::new(map.grid.shape());
     memory.table.begin(tiling.len());
     memory.active.clear();
     memory.orders.to_open.clear();
@@ -225,13 +225,13 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
     #[inline]
     fn survey_once(&mut self, block: usize) {
         if self.memory.table.tags[block] == 0 {
-            self.survey_block(block);
+            self.load_block(block);
         }
     }
 
     /// Surveys the strip of blocks that holds `block`. A flood tends to need them all, and long rows read faster.
     #[inline(never)]
-    fn survey_block(&mut self, block: usize) {
+    fn load_block(&mut self, block: usize) {
         let (origin, shape, table) = (self.tiling.origin(block), self.tiling.shape, &mut self.memory.table);
         if !shape.contains(origin) {
             table.words[block][DONE] = !0;
@@ -243,7 +243,7 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             self.map.access_run(Pos::new(row, first.col), &mut bytes[..width]);
         }
         for (along, block) in (0..width.div_ceil(SIDE)).zip(self.tiling.block(first)..) {
-            let [passable, special] = bits::squeeze_planes(|row| rows[row].as_chunks().0[along]);
+            let [passable, special] = bits::pack_planes(|row| rows[row].as_chunks().0[along]);
             let words = &mut table.words[block];
             (words[DONE], words[SPECIAL], words[SHUT]) =
                 (!(passable | special), special, special & !passable);

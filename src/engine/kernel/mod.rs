@@ -1,20 +1,13 @@
 //! The loops that do the work. Each takes positions that are known to be inside the grid.
 
-pub(super) mod beeline;
-pub(super) mod bits;
-pub(super) mod detour;
+pub(super) mod best_first;
+pub(super) mod block_bfs;
+pub(super) mod cell_bfs;
+pub(super) mod components;
 pub(super) mod flood;
-mod fold;
-pub(super) mod judge;
-pub(super) mod levels;
-pub(super) mod pocket;
-pub(super) mod queue;
-pub(super) mod rings;
-pub(super) mod runs;
-pub(super) mod survey;
-mod table;
-pub(super) mod tiling;
-mod worklist;
+pub(super) mod greedy;
+pub(super) mod hadlock;
+pub(super) mod tiny_bfs;
 
 use alloc::vec::Vec;
 

@@ -1,22 +1,17 @@
 //! The `Router` builder and its queries.
 
-mod answer;
-mod best_first;
-mod frontier;
-mod interner;
-mod ledger;
-mod move_policy;
+mod terrain;
 
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::Hash;
 
-pub use answer::{Costs, Route};
-pub(super) use best_first::RouterMemory;
-pub use move_policy::{MovePolicy, Moves, Node};
+pub use terrain::{EntryCost, Step, StepCost};
 
-use self::best_first::{BestFirst, Bounds};
+use super::answer::{Costs, Route};
 use super::error::{SearchError, inside};
+use super::kernel::best_first::{BestFirst, Bounds};
+use super::move_policy::{MovePolicy, Moves, Node};
 use super::scratch::{Memory, Scratch};
 use crate::grid::{Grid, Pos};
 

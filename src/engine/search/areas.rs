@@ -6,8 +6,8 @@ use super::Search;
 use crate::engine::answer::{Components, Distances, Region, ShortestPaths};
 use crate::engine::cell_policy::CellPolicy;
 use crate::engine::error::{SearchError, inside};
+use crate::engine::kernel::components::Runs;
 use crate::engine::kernel::flood::flood;
-use crate::engine::kernel::runs::Runs;
 use crate::engine::scratch::Memory;
 use crate::grid::Pos;
 
@@ -30,10 +30,10 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// # Errors
     /// If a start is outside the grid.
     pub fn distances(self) -> Result<Distances, SearchError> {
-        let Self { map, plan, mut scratch } = self;
-        plan.check_starts()?;
-        let outward = plan.field(&map, scratch.as_deref_mut(), None);
-        let homeward = (!plan.moves.is_symmetric()).then(|| plan.reversed().field(&map, scratch, None));
+        let Self { map, query, mut scratch } = self;
+        query.check_starts()?;
+        let outward = query.field(&map, scratch.as_deref_mut(), None);
+        let homeward = (!query.moves.is_symmetric()).then(|| query.reversed().field(&map, scratch, None));
         Ok(Distances { outward, homeward: homeward.map(Box::new) })
     }
 
@@ -52,11 +52,11 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// If a start or the goal is outside the grid, or the step limit stops the search.
     #[doc(alias = "count_paths")]
     pub fn all_paths_to(self, goal: impl Into<Pos>) -> Result<Option<ShortestPaths>, SearchError> {
-        let Self { map, plan, scratch } = self;
-        plan.check_starts()?;
-        let goal = inside(plan.shape, goal.into())?;
-        let field = plan.field(&map, scratch, Some(goal));
-        match plan.limit {
+        let Self { map, query, scratch } = self;
+        query.check_starts()?;
+        let goal = inside(query.shape, goal.into())?;
+        let field = query.field(&map, scratch, Some(goal));
+        match query.limit {
             Some(steps) if !field.complete => Err(SearchError::LimitReached { limit: steps.into() }),
             _ => Ok(ShortestPaths::sweep(&field, goal)),
         }
@@ -80,12 +80,12 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// If a start or a gate to open is outside the grid, or a step limit is set.
     #[doc(alias("fill", "flood_fill", "reachable"))]
     pub fn flood(mut self) -> Result<Region, SearchError> {
-        self.plan.check_starts()?;
-        self.plan.check_no_limit()?;
+        self.query.check_starts()?;
+        self.query.check_no_limit()?;
         let mut memory = Memory::of(self.scratch, |scratch| &mut scratch.flood);
         let blocks =
-            flood(memory.get(), &mut self.map, &self.plan.moves, &self.plan.starts, self.plan.outside)?;
-        Ok(Region::from_blocks(self.plan.shape, blocks))
+            flood(memory.get(), &mut self.map, &self.query.moves, &self.query.starts, self.query.outside)?;
+        Ok(Region::from_blocks(self.query.shape, blocks))
     }
 
     /// Groups all open cells by which can reach which. It needs no starts, and they do not change it.
@@ -104,11 +104,11 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// If some move has no opposite, a start is outside the grid, or a step limit is set.
     #[doc(alias("islands", "connected_components"))]
     pub fn components(self) -> Result<Components, SearchError> {
-        self.plan.check_starts()?;
-        self.plan.check_no_limit()?;
-        if !self.plan.moves.is_symmetric() {
+        self.query.check_starts()?;
+        self.query.check_no_limit()?;
+        if !self.query.moves.is_symmetric() {
             return Err(SearchError::OneWayMoves);
         }
-        Ok(Components(Runs::label(&self.map, self.plan.shape, &self.plan.moves)))
+        Ok(Components(Runs::label(&self.map, self.query.shape, &self.query.moves)))
     }
 }

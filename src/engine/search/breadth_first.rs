@@ -2,11 +2,11 @@ use core::fmt;
 use core::iter::FusedIterator;
 
 use super::Search;
-use super::plan::Plan;
+use super::query::Query;
 use crate::engine::cell_policy::CellPolicy;
+use crate::engine::cell_policy::PolicyGrid;
 use crate::engine::error::SearchError;
-use crate::engine::kernel::queue::Queue;
-use crate::engine::kernel::survey::Map;
+use crate::engine::kernel::cell_bfs::Queue;
 use crate::engine::scratch::Memory;
 use crate::grid::Pos;
 
@@ -28,19 +28,19 @@ impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
     /// If a start is outside the grid.
     #[doc(alias = "iter")]
     pub fn breadth_first(self) -> Result<BreadthFirst<'a, T, P>, SearchError> {
-        let Self { map, plan, scratch } = self;
-        plan.check_starts()?;
+        let Self { map, query, scratch } = self;
+        query.check_starts()?;
         let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
-        plan.begin(memory.get(), &map);
-        Ok(BreadthFirst { map, plan, memory, given: 0, cut_off: false })
+        query.begin(memory.get(), &map);
+        Ok(BreadthFirst { map, query, memory, given: 0, cut_off: false })
     }
 }
 
 /// Positions with their distances, nearest first, from [`Search::breadth_first`].
 #[must_use = "iterators are lazy"]
 pub struct BreadthFirst<'a, T, P> {
-    map: Map<'a, T, P>,
-    plan: Plan<'a>,
+    map: PolicyGrid<'a, T, P>,
+    query: Query<'a>,
     memory: Memory<'a, Queue>,
     /// How many cells of the ring have been given out.
     given: usize,
@@ -63,10 +63,10 @@ impl<T, P: CellPolicy<T>> Iterator for BreadthFirst<'_, T, P> {
         let queue = self.memory.get();
         if self.given > 0 && self.given == queue.ring().len() {
             queue.forget();
-            queue.advance(&self.map, &self.plan.moves);
+            queue.advance(&self.map, &self.query.moves);
             self.given = 0;
             self.cut_off =
-                !queue.ring().is_empty() && self.plan.limit.is_some_and(|limit| queue.distance() > limit);
+                !queue.ring().is_empty() && self.query.limit.is_some_and(|limit| queue.distance() > limit);
         }
         let cell = *queue.ring().get(self.given).filter(|_| !self.cut_off)?;
         self.given += 1;
@@ -78,6 +78,6 @@ impl<T, P: CellPolicy<T>> FusedIterator for BreadthFirst<'_, T, P> {}
 
 impl<T, P> fmt::Debug for BreadthFirst<'_, T, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BreadthFirst").field("plan", &self.plan).finish_non_exhaustive()
+        f.debug_struct("BreadthFirst").field("query", &self.query).finish_non_exhaustive()
     }
 }

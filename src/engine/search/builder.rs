@@ -1,9 +1,9 @@
 use alloc::borrow::Cow;
 use core::fmt;
 
-use super::plan::Plan;
+use super::query::Query;
+use crate::engine::cell_policy::PolicyGrid;
 use crate::engine::cell_policy::{CellPolicy, OpenIf};
-use crate::engine::kernel::survey::Map;
 use crate::engine::scratch::Scratch;
 use crate::grid::{Grid, Neighbourhood, Pos};
 
@@ -38,8 +38,8 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 #[must_use = "a search does nothing until a query is called"]
 #[doc(alias = "bfs")]
 pub struct Search<'a, T, P> {
-    pub(super) map: Map<'a, T, P>,
-    pub(super) plan: Plan<'a>,
+    pub(super) map: PolicyGrid<'a, T, P>,
+    pub(super) query: Query<'a>,
     pub(super) scratch: Option<&'a mut Scratch>,
 }
 
@@ -55,31 +55,31 @@ impl<'a, T, F: Fn(Pos, &T) -> bool> Search<'a, T, OpenIf<F>> {
 impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
     /// A search by the rules of `policy`. Pass `&mut policy` to read it afterwards.
     pub fn new<S: AsRef<[T]>>(grid: &'a Grid<T, S>, policy: P) -> Self {
-        Self { map: Map { grid: grid.view(), policy }, plan: Plan::new(grid.shape()), scratch: None }
+        Self { map: PolicyGrid { grid: grid.view(), policy }, query: Query::new(grid.shape()), scratch: None }
     }
 
     /// Sets the moves, by value or by reference. The default is [`Neighbourhood::FOUR`].
     #[doc(alias = "neighborhood")]
     pub fn neighbourhood(mut self, neighbourhood: impl Into<Cow<'a, Neighbourhood>>) -> Self {
-        self.plan.moves = neighbourhood.into();
+        self.query.moves = neighbourhood.into();
         self
     }
 
     /// Adds a start, at distance 0.
     pub fn start(mut self, pos: impl Into<Pos>) -> Self {
-        self.plan.starts.push(pos.into());
+        self.query.starts.push(pos.into());
         self
     }
 
     /// Adds several starts. More than eight take one allocation that scratch memory does not save.
     pub fn starts(mut self, positions: impl IntoIterator<Item = impl Into<Pos>>) -> Self {
-        self.plan.starts.extend(positions.into_iter().map(Into::into));
+        self.query.starts.extend(positions.into_iter().map(Into::into));
         self
     }
 
     /// Adds a start, at distance 0, on every cell of the grid's [`rim`](Grid::rim).
     pub fn start_outside(mut self) -> Self {
-        self.plan.outside = true;
+        self.query.outside = true;
         self
     }
 
@@ -90,7 +90,7 @@ impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
     /// reach lies within the limit.
     #[doc(alias("max_steps", "radius"))]
     pub fn step_limit(mut self, steps: u32) -> Self {
-        self.plan.limit = Some(steps);
+        self.query.limit = Some(steps);
         self
     }
 
@@ -103,6 +103,6 @@ impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
 
 impl<T, P> fmt::Debug for Search<'_, T, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Search").field("plan", &self.plan).finish_non_exhaustive()
+        f.debug_struct("Search").field("query", &self.query).finish_non_exhaustive()
     }
 }

@@ -6,7 +6,7 @@ mod paths;
 
 mod areas;
 mod breadth_first;
-mod plan;
+mod query;
 
 pub use breadth_first::BreadthFirst;
 pub use builder::Search;

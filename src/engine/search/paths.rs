@@ -1,13 +1,13 @@
 //! The queries that return one path.
 
 use super::Search;
-use super::plan::{End, Plan};
+use super::query::{End, Query};
+use crate::bitmap::passability::Passability;
 use crate::engine::answer::Path;
 use crate::engine::cell_policy::CellPolicy;
 use crate::engine::error::{SearchError, inside};
-use crate::engine::kernel::queue::Queue;
-use crate::engine::kernel::survey::Survey;
-use crate::engine::kernel::{Outcome, beeline, detour, pocket, rings};
+use crate::engine::kernel::cell_bfs::Queue;
+use crate::engine::kernel::{Outcome, block_bfs, greedy, hadlock, tiny_bfs};
 use crate::engine::scratch::{Memory, Scratch};
 use crate::grid::{Neighbourhood, Pos};
 
@@ -20,7 +20,7 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// # Errors
     /// If a start or the goal is outside the grid, or the step limit stops the search.
     pub fn path_to(self, goal: impl Into<Pos>) -> Result<Option<Path>, SearchError> {
-        self.plan.path_to(&self.map, self.scratch, goal.into())
+        self.query.path_to(&self.map, self.scratch, goal.into())
     }
 
     /// A shortest path to whichever of `goals` is the fewest steps away.
@@ -40,7 +40,7 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
         self,
         goals: impl IntoIterator<Item = impl Into<Pos>>,
     ) -> Result<Option<Path>, SearchError> {
-        self.plan.path_to_nearest(&self.map, self.scratch, &mut goals.into_iter().map(Into::into))
+        self.query.path_to_nearest(&self.map, self.scratch, &mut goals.into_iter().map(Into::into))
     }
 
     /// A shortest path to the nearest cell that `is_goal` accepts. It is asked once a cell, nearest first.
@@ -57,10 +57,10 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// # Errors
     /// If a start is outside the grid, or the step limit stops the search.
     pub fn path_until(self, mut is_goal: impl FnMut(Pos, &T) -> bool) -> Result<Option<Path>, SearchError> {
-        self.plan.check_starts()?;
+        self.query.check_starts()?;
         let mut memory = Memory::of(self.scratch, |scratch| &mut scratch.queue);
-        self.plan.begin(memory.get(), &self.map);
-        self.plan.first_path(memory.get(), &self.map, |queue| {
+        self.query.begin(memory.get(), &self.map);
+        self.query.first_path(memory.get(), &self.map, |queue| {
             queue.ring().iter().copied().find(|&cell| {
                 let pos = queue.pos(cell);
                 is_goal(pos, self.map.grid.cell(pos))
@@ -87,14 +87,14 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// If a start or the goal is outside the grid.
     #[doc(alias("path_toward", "closest", "best_effort"))]
     pub fn path_towards(self, goal: impl Into<Pos>) -> Result<Option<Path>, SearchError> {
-        self.plan.path_towards(&self.map, self.scratch, goal.into())
+        self.query.path_towards(&self.map, self.scratch, goal.into())
     }
 }
 
 type Answer = Result<Option<Path>, SearchError>;
 
-impl Plan<'_> {
-    fn path_to(&self, survey: &dyn Survey, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
+impl Query<'_> {
+    fn path_to(&self, survey: &dyn Passability, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
         match self.path_on_blocks(survey, scratch.as_deref_mut(), goal)? {
             Some(Outcome::Found(cells)) => Ok(Some(Path(cells))),
             Some(Outcome::NoPath) => Ok(None),
@@ -108,7 +108,7 @@ impl Plan<'_> {
     /// Checks the input, and runs a block kernel if one fits.
     fn path_on_blocks(
         &self,
-        survey: &dyn Survey,
+        survey: &dyn Passability,
         scratch: Option<&mut Scratch>,
         goal: Pos,
     ) -> Result<Option<Outcome>, SearchError> {
@@ -119,16 +119,16 @@ impl Plan<'_> {
         };
         let limit = self.limit.unwrap_or(u32::MAX) as usize;
         let four_way = self.moves.moves_like(&Neighbourhood::FOUR);
-        Ok(if four_way && let Some(cells) = beeline::path(survey, ends, limit) {
+        Ok(if four_way && let Some(cells) = greedy::path(survey, ends, limit) {
             Some(Outcome::Found(cells))
-        } else if four_way && pocket::fits(self.shape) {
-            Some(pocket::path(survey, self.shape, ends, limit))
+        } else if four_way && tiny_bfs::fits(self.shape) {
+            Some(tiny_bfs::path(survey, self.shape, ends, limit))
         } else if four_way {
             let mut memory = Memory::of(scratch, |scratch| &mut scratch.levels);
-            Some(detour::path(memory.get(), survey, self.shape, ends, limit))
+            Some(hadlock::path(memory.get(), survey, self.shape, ends, limit))
         } else if self.moves.moves_like(&Neighbourhood::EIGHT) {
             let mut memory = Memory::of(scratch, |scratch| &mut scratch.rings);
-            Some(rings::path(memory.get(), survey, self.shape, self.moves.corners(), ends, limit))
+            Some(block_bfs::path(memory.get(), survey, self.shape, self.moves.corners(), ends, limit))
         } else {
             None
         })
@@ -136,7 +136,7 @@ impl Plan<'_> {
 
     fn path_to_nearest(
         &self,
-        survey: &dyn Survey,
+        survey: &dyn Passability,
         scratch: Option<&mut Scratch>,
         goals: &mut dyn Iterator<Item = Pos>,
     ) -> Answer {
@@ -153,14 +153,14 @@ impl Plan<'_> {
     fn first_path(
         &self,
         queue: &mut Queue,
-        survey: &dyn Survey,
+        survey: &dyn Passability,
         mut find_goal: impl FnMut(&Queue) -> Option<u32>,
     ) -> Answer {
         let end = self.each_ring(queue, survey, |queue| find_goal(queue));
         Ok(end.into_result()?.map(|cell| Path(queue.trace(&self.moves, queue.pos(cell), queue.distance()))))
     }
 
-    fn path_towards(&self, survey: &dyn Survey, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
+    fn path_towards(&self, survey: &dyn Passability, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
         if let Some(Outcome::Found(cells)) = self.path_on_blocks(survey, scratch.as_deref_mut(), goal)? {
             return Ok(Some(Path(cells)));
         }

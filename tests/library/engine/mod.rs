@@ -2,4 +2,5 @@ mod floods;
 mod misbehaving;
 mod queries;
 mod router;
+mod terrain;
 mod traps;

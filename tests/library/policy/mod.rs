@@ -1,13 +1,16 @@
 mod keys;
-mod terrain;
-mod walks;
 
 use gridwave::{Grid, KeySet, Tile};
 
 use crate::maps::Rng;
 
 /// A level with loops, duplicate keys, and doors whose keys are missing.
-fn any_level(rng: &mut Rng, (rows, cols): (usize, usize), keys: usize, percent_special: usize) -> Grid<Tile> {
+pub(crate) fn any_level(
+    rng: &mut Rng,
+    (rows, cols): (usize, usize),
+    keys: usize,
+    percent_special: usize,
+) -> Grid<Tile> {
     let walls = rng.pick(&[5, 25, 40]);
     let tile = |_| match (rng.chance(walls), rng.chance(percent_special), rng.below(7)) {
         (true, ..) => Tile::Wall,
@@ -19,6 +22,6 @@ fn any_level(rng: &mut Rng, (rows, cols): (usize, usize), keys: usize, percent_s
     Grid::from_fn(rows, cols, tile).unwrap()
 }
 
-fn can_enter(tile: Tile, keys: &KeySet) -> bool {
+pub(crate) fn can_enter(tile: Tile, keys: &KeySet) -> bool {
     tile != Tile::Wall && !matches!(tile, Tile::Door(key) if !keys.contains(key))
 }

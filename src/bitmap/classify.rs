@@ -1,0 +1,25 @@
+//! Turns a run of cells into a byte each, in a form that the compiler vectorises.
+
+/// Writes the verdict on each of `cells`, which is given with its index, to the start of `bytes`.
+#[inline]
+pub(crate) fn classify<T>(cells: &[T], bytes: &mut [u8], verdict: impl Fn(usize, &T) -> u8) {
+    let bytes = &mut bytes[..cells.len()];
+    match cells.len() {
+        16.. => in_groups::<T, 16>(cells, bytes, verdict),
+        8.. => in_groups::<T, 8>(cells, bytes, verdict),
+        _ => in_groups::<T, 1>(cells, bytes, verdict),
+    }
+}
+
+/// The last group overlaps the one before it. A plain loop would take up to a whole group a cell at a time.
+#[inline]
+fn in_groups<T, const N: usize>(cells: &[T], bytes: &mut [u8], verdict: impl Fn(usize, &T) -> u8) {
+    for group in 0..cells.len().div_ceil(N) {
+        let first = (cells.len() - N).min(group * N);
+        let (cells, mut verdicts) = (&cells[first..first + N], [0; N]);
+        for index in 0..N {
+            verdicts[index] = verdict(first + index, &cells[index]);
+        }
+        bytes[first..first + N].copy_from_slice(&verdicts);
+    }
+}

@@ -1,0 +1,183 @@
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::engine::cost_table::CostTable;
+use crate::grid::{Grid, Neighbourhood, Pos};
+
+/// A rule for the moves of a [`Router`](crate::Router).
+///
+/// ```
+/// use gridwave::{Grid, MovePolicy, Moves, Neighbourhood, Node, Router};
+///
+/// /// Breaks through walls, while the bombs last.
+/// struct Sapper;
+///
+/// impl MovePolicy<char> for Sapper {
+///     type State = u8; // bombs left
+///
+///     fn moves(&self, node: Node<'_, char, u8>, out: &mut Moves<u8>) {
+///         for next in node.grid().neighbours(node.pos(), &Neighbourhood::FOUR) {
+///             if let Some(bombs) = node.state().checked_sub(u8::from(node.grid()[next] == '#')) {
+///                 out.push(next, bombs, 1);
+///             }
+///         }
+///     }
+/// }
+///
+/// let grid: Grid<char> = ".#.#$\n...#.".parse()?;
+/// let route = Router::new(&grid, Sapper).start_with((0, 0), 1).route_until(|node| *node.cell() == '$')?;
+/// assert_eq!(route.map(|route| route.cost()), Some(6));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[diagnostic::on_unimplemented(note = "for a closure, use `EntryCost::new` or `StepCost::new`")]
+#[allow(unused_variables, reason = "the names are for the reader")]
+pub trait MovePolicy<T> {
+    /// What the walker carries, or `()`. A [`Router`](crate::Router) needs it to be `Clone + Eq + Hash`.
+    type State;
+
+    /// Pushes every move that can be made from `node`.
+    ///
+    /// Only the cheapest arrival at each position and state is expanded. So this may read
+    /// [`Node::cost`] where earlier is never worse, as with a spreading fire. Otherwise time belongs in `State`.
+    fn moves(&self, node: Node<'_, T, Self::State>, out: &mut Moves<Self::State>);
+
+    /// Never more than the true cost to `goal`. It need not be consistent; the closer, the faster the search.
+    #[doc(alias = "heuristic")]
+    fn estimate(&self, from: Pos, state: &Self::State, goal: Pos) -> u64 {
+        0
+    }
+
+    /// Pushes the ways in for a walker who starts outside in `state`.
+    ///
+    /// By default these are all the outermost cells, at no cost. Override it if some are walls or have a price.
+    fn moves_from_outside(&self, grid: &Grid<T, &[T]>, state: &Self::State, out: &mut Moves<Self::State>)
+    where
+        Self::State: Clone,
+    {
+        for pos in grid.rim(&Neighbourhood::FOUR) {
+            out.push(pos, state.clone(), 0);
+        }
+    }
+}
+
+macro_rules! lend_policy {
+    ($reference:ty) => {
+        impl<T, P: MovePolicy<T> + ?Sized> MovePolicy<T> for $reference {
+            type State = P::State;
+
+            #[inline]
+            fn moves(&self, node: Node<'_, T, P::State>, out: &mut Moves<P::State>) {
+                (**self).moves(node, out);
+            }
+
+            #[inline]
+            fn estimate(&self, from: Pos, state: &P::State, goal: Pos) -> u64 {
+                (**self).estimate(from, state, goal)
+            }
+
+            fn moves_from_outside(&self, grid: &Grid<T, &[T]>, state: &P::State, out: &mut Moves<P::State>)
+            where
+                P::State: Clone,
+            {
+                (**self).moves_from_outside(grid, state, out);
+            }
+        }
+    };
+}
+
+lend_policy!(&P);
+lend_policy!(&mut P);
+
+/// A walker at a position, in a state, having paid a cost.
+pub struct Node<'a, T, S> {
+    pub(super) grid: &'a Grid<T, &'a [T]>,
+    pub(super) pos: Pos,
+    pub(super) state: &'a S,
+    pub(super) cost: u64,
+}
+
+impl<'a, T, S> Node<'a, T, S> {
+    /// Where the walker is.
+    #[must_use]
+    pub fn pos(&self) -> Pos {
+        self.pos
+    }
+
+    /// What the walker carries.
+    #[must_use]
+    pub fn state(&self) -> &'a S {
+        self.state
+    }
+
+    /// The cell under the walker.
+    #[must_use]
+    pub fn cell(&self) -> &'a T {
+        self.grid.cell(self.pos)
+    }
+
+    /// The cost of the way here, with the start's.
+    #[must_use]
+    pub fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    /// The grid that is being searched.
+    #[must_use]
+    pub fn grid(&self) -> &'a Grid<T, &'a [T]> {
+        self.grid
+    }
+}
+
+impl<T, S> Clone for Node<'_, T, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, S> Copy for Node<'_, T, S> {}
+
+impl<T, S: fmt::Debug> fmt::Debug for Node<'_, T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut node = f.debug_struct("Node");
+        node.field("pos", &self.pos).field("state", self.state).field("cost", &self.cost).finish()
+    }
+}
+
+/// The list that a [`MovePolicy`] fills with the moves from one node.
+pub struct Moves<S> {
+    /// Lent for the search, so that `push` can turn a move down.
+    pub(super) ledger: CostTable,
+    /// The cost of the node that is being expanded.
+    pub(super) paid: u64,
+    pub(super) priced: Vec<(Pos, S, u64)>,
+    /// Moves that took the cost past the limit or past `u64::MAX`. They last the whole search.
+    pub(super) over_limit: Vec<(Pos, S)>,
+}
+
+impl<S> Moves<S> {
+    pub(super) fn new() -> Self {
+        Self { ledger: CostTable::default(), paid: 0, priced: Vec::new(), over_limit: Vec::new() }
+    }
+
+    /// Adds a move to `pos`, anywhere in the grid, that leaves the walker in `state`.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every move, and mostly returns at once")]
+    pub fn push(&mut self, pos: impl Into<Pos>, state: S, step_cost: u64) {
+        let pos = pos.into();
+        // A state of no size needs no number. A sum that wraps is ruled out only where a cheaper way is known.
+        if size_of::<S>() > 0 || !self.ledger.rules_out(pos, self.paid.wrapping_add(step_cost)) {
+            self.priced.push((pos, state, step_cost));
+        }
+    }
+
+    /// Adds a move whose own cost is more than `u64::MAX`, so that it is reported if the answer needs it.
+    pub fn push_overflowing(&mut self, pos: impl Into<Pos>, state: S) {
+        self.over_limit.push((pos.into(), state));
+    }
+}
+
+impl<S: fmt::Debug> fmt::Debug for Moves<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Moves").field("priced", &self.priced).finish_non_exhaustive()
+    }
+}
