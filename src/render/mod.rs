@@ -1,6 +1,9 @@
 //! Pictures of grids and answers, as text and as SVG.
 
+// First, because the reference lists methods as it meets them.
 mod picture;
+
+mod level;
 mod svg;
 mod text;
 

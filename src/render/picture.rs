@@ -2,8 +2,6 @@ use alloc::vec::Vec;
 
 use crate::engine::{Distances, Region};
 use crate::grid::{Grid, Pos};
-use crate::key_walk::Walk;
-use crate::policy::{Haul, Tile};
 
 /// What became of a key, a door or a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +20,8 @@ pub(super) enum Badge {
 pub(super) struct Look {
     pub(super) is_wall: bool,
     pub(super) in_region: bool,
-    pub(super) distance: Option<u32>,
+    /// A distance, a cost or the like.
+    pub(super) value: Option<u64>,
     pub(super) label: Option<char>,
     pub(super) badge: Option<Badge>,
 }
@@ -68,22 +67,6 @@ impl Picture {
         }
     }
 
-    /// A level with its keys, doors and documents. Those that have no letter are labelled `?`.
-    pub fn of_tiles<S: AsRef<[Tile]>>(grid: &Grid<Tile, S>) -> Self {
-        let looks = grid.map(|&tile| Look {
-            is_wall: tile == Tile::Wall,
-            label: (!matches!(tile, Tile::Floor | Tile::Wall)).then(|| tile.symbol().unwrap_or('?')),
-            badge: match tile {
-                Tile::Key(_) => Some(Badge::Key),
-                Tile::Door(_) => Some(Badge::Door),
-                Tile::Document => Some(Badge::Document),
-                _ => None,
-            },
-            ..Look::default()
-        });
-        Self { looks, lines: Vec::new() }
-    }
-
     /// Writes a character in each cell for which `label` gives one. It stays on top of all else.
     pub fn labels(mut self, mut label: impl FnMut(Pos) -> Option<char>) -> Self {
         for (pos, look) in self.looks.iter_mut() {
@@ -101,12 +84,6 @@ impl Picture {
         self
     }
 
-    /// Draws each leg of a walk, and marks what it picks up.
-    pub fn walk(mut self, walk: &Walk) -> Self {
-        self.mark_passed(walk.cells().iter().copied());
-        walk.legs().fold(self, |picture, leg| picture.path(leg.cells()))
-    }
-
     /// Tints a region.
     pub fn region(mut self, region: &Region) -> Self {
         for (pos, look) in self.looks.iter_mut() {
@@ -116,41 +93,36 @@ impl Picture {
     }
 
     /// Shows distances: as aligned numbers in text, and as a heat map in SVG.
-    pub fn distances(mut self, distances: &Distances) -> Self {
+    pub fn distances(self, distances: &Distances) -> Self {
+        self.shade(|pos| distances.get(pos).map(u64::from))
+    }
+
+    /// Shows a value for each cell that has one, in place of any shown before: numbers in text, heat in SVG.
+    pub(super) fn shade(mut self, value: impl Fn(Pos) -> Option<u64>) -> Self {
         for (pos, look) in self.looks.iter_mut() {
-            look.distance = distances.get(pos);
+            look.value = value(pos);
         }
         self
     }
 
-    /// On a picture [of tiles](Self::of_tiles), shows the area reached, the keys found, the doors opened and
-    /// locked, and the documents taken and missed.
-    pub fn haul(mut self, haul: &Haul) -> Self {
-        for look in self.looks.as_mut_slice().iter_mut().filter(|look| look.badge == Some(Badge::Document)) {
-            look.badge = Some(Badge::DocumentMissed);
-        }
-        self.mark_passed(haul.region().iter());
-        for (pos, _) in haul.locked_doors() {
-            if let Some(look) = self.looks.get_mut(pos) {
-                look.badge = Some(Badge::DoorLocked);
-            }
-        }
-        self.region(haul.region())
+    pub(super) fn greatest_value(&self) -> Option<u64> {
+        self.looks.as_slice().iter().filter_map(|look| look.value).max()
     }
+}
 
-    fn mark_passed(&mut self, cells: impl Iterator<Item = Pos>) {
-        for pos in cells {
-            if let Some(Look { badge: Some(badge), .. }) = self.looks.get_mut(pos) {
-                *badge = match *badge {
-                    Badge::Key | Badge::KeyHeld => Badge::KeyHeld,
-                    Badge::Door | Badge::DoorOpened | Badge::DoorLocked => Badge::DoorOpened,
-                    Badge::Document | Badge::DocumentTaken | Badge::DocumentMissed => Badge::DocumentTaken,
-                };
-            }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shading_holds_up_to_the_greatest_value() {
+        let values = Grid::from_rows([[Some(0), Some(u64::MAX / 2 + 1), Some(u64::MAX), None]]).unwrap();
+        let picture = Picture::new(&values, Option::is_some).shade(|pos| values[pos]);
+        let expected = format!("{:>20}  9223372036854775808 18446744073709551615 {:>20}", 0, '#');
+        assert_eq!(picture.to_string(), expected);
+        let svg = picture.to_svg();
+        for (col, fill) in ["#f0e442", "#56b4e9", "#0072b2"].into_iter().enumerate() {
+            assert!(svg.lines().any(|line| line.contains(fill) && line.contains(&format!("M{col} 0h1"))));
         }
-    }
-
-    pub(super) fn farthest(&self) -> Option<u32> {
-        self.looks.as_slice().iter().filter_map(|look| look.distance).max()
     }
 }

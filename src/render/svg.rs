@@ -20,7 +20,7 @@ const YELLOW: Colour = Colour([0xf0, 0xe4, 0x42]);
 const VERMILION: Colour = Colour([0xd5, 0x5e, 0x00]);
 
 /// Few enough shades that neighbouring cells of a heat map merge into runs.
-const SHADES: u64 = 32;
+const SHADES: u128 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Colour([u8; 3]);
@@ -84,9 +84,10 @@ fn write_document(svg: &mut String, pictures: &[Picture]) -> fmt::Result {
 
 /// One outline for each colour, made of the runs of that colour in each row.
 fn write_cells(svg: &mut String, picture: &Picture) -> fmt::Result {
-    let (looks, farthest) = (&picture.looks, picture.farthest().unwrap_or(0));
-    let fills = looks.map(|look| match look.distance {
-        Some(distance) => heat(distance, farthest),
+    let looks = &picture.looks;
+    let greatest = picture.greatest_value().unwrap_or(0);
+    let fills = looks.map(|look| match look.value {
+        Some(value) => heat(value, greatest),
         None if look.in_region => PALE_BLUE,
         None if look.is_wall => WALL,
         None => WHITE,
@@ -107,15 +108,18 @@ fn write_cells(svg: &mut String, picture: &Picture) -> fmt::Result {
     })
 }
 
-/// Darker with distance, so that the order survives in any kind of colour vision.
-fn heat(distance: u32, farthest: u32) -> Colour {
-    let (shade, half) = (u64::from(distance) * SHADES / u64::from(farthest.max(1)), SHADES / 2);
-    let (near, far, along) =
-        if shade < half { (YELLOW, SKY_BLUE, shade) } else { (SKY_BLUE, BLUE, shade - half) };
-    let mix = |channel: usize| {
-        (u64::from(near.0[channel]) * (half - along) + u64::from(far.0[channel]) * along) / half
+/// Darker as the value grows, so that the order survives in any kind of colour vision.
+fn heat(value: u64, greatest: u64) -> Colour {
+    const HALF: u128 = SHADES / 2;
+    debug_assert!(value <= greatest);
+    let blend = |low: Colour, high: Colour, along: u128| {
+        Colour(core::array::from_fn(|channel| {
+            let sum = u128::from(low.0[channel]) * (HALF - along) + u128::from(high.0[channel]) * along;
+            u8::try_from(sum / HALF).unwrap_or(u8::MAX)
+        }))
     };
-    Colour([0, 1, 2].map(|channel| u8::try_from(mix(channel)).unwrap_or(u8::MAX)))
+    let shade = u128::from(value) * SHADES / u128::from(greatest.max(1));
+    if shade < HALF { blend(YELLOW, SKY_BLUE, shade) } else { blend(SKY_BLUE, BLUE, shade - HALF) }
 }
 
 fn write_line(svg: &mut String, line: &[Pos], pen: &str) -> fmt::Result {

@@ -2,21 +2,22 @@ use core::fmt;
 
 use super::picture::{Badge, Look, Picture};
 
-/// A line for each row, with no final newline. With distances, cells are right-aligned in columns.
+/// A line for each row, with no final newline. With numbers, cells are right-aligned in columns.
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut on_line = self.looks.map(|_| false);
         self.lines.iter().flatten().for_each(|pos| on_line[pos] = true);
-        let digits = self.farthest().map(|farthest| farthest.max(1).ilog10() as usize + 1);
-        let (width, gap) = digits.map_or((1, ""), |digits| (digits, " "));
+        let digits = self.greatest_value().map(|greatest| greatest.max(1).ilog10() as usize + 1);
+        let width = digits.unwrap_or(1);
+        let gap = if digits.is_some() { " " } else { "" };
         for (pos, look) in &self.looks {
             match (pos.row, pos.col) {
                 (0, 0) => {}
                 (_, 0) => f.write_str("\n")?,
                 _ => f.write_str(gap)?,
             }
-            match (marker(look).or(on_line[pos].then_some('+')), look.distance) {
-                (None, Some(distance)) => write!(f, "{distance:>width$}")?,
+            match (marker(look).or(on_line[pos].then_some('+')), look.value) {
+                (None, Some(value)) => write!(f, "{value:>width$}")?,
                 (symbol, _) => write!(f, "{:>width$}", symbol.unwrap_or(background(look)))?,
             }
         }
