@@ -20,7 +20,7 @@ pub enum GridError {
     #[error("row {row} has {found} cells, but row 0 has {expected}")]
     RaggedRow { row: usize, expected: usize, found: usize },
     /// A `line` of text has `found` cells, and the first row has `expected`.
-    #[error("line {line}, column {}: this row has {found} cells, but the first has {expected}", expected.min(found) + 1)]
+    #[error("line {line}, column {}: this row has {found} cells, but the first has {expected}{}", expected.min(found) + 1, padding_hint(*expected, *found))]
     RaggedLine { line: usize, expected: usize, found: usize },
     /// The `symbol` at `line` and `column` stands for no cell.
     #[error("line {line}, column {column}: unknown symbol {symbol:?}")]
@@ -28,4 +28,10 @@ pub enum GridError {
     /// The window of `rows` by `cols` cells at `top_left` does not lie inside the grid.
     #[error("a {rows}x{cols} window at {top_left} reaches outside the grid")]
     WindowOutside { top_left: Pos, rows: usize, cols: usize },
+}
+
+/// An empty line or one character too many is more likely a slip than the work of an editor that trims lines.
+fn padding_hint(expected: usize, found: usize) -> &'static str {
+    let is_slip = found == 0 || found.checked_sub(expected) == Some(1);
+    if is_slip { "" } else { " (`Grid::parse_padded` fills short rows)" }
 }

@@ -3,6 +3,8 @@
 use alloc::borrow::Cow;
 use core::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::{Corners, Neighbourhood, Pos, Shape, Wrap};
 
 /// The two kinds of moves that have fast kernels. Neither wraps.
@@ -23,7 +25,7 @@ impl Neighbourhood {
         }
     }
 
-    /// Whether the offsets are those of `other`, in any order.
+    /// Whether the offsets are those of `other`, in any order. That has few, as the ready-made ones do.
     #[inline]
     pub(crate) fn moves_like(&self, other: &Self) -> bool {
         self.offsets.len() == other.offsets.len()
@@ -32,8 +34,11 @@ impl Neighbourhood {
 
     /// Whether every move has its opposite.
     pub(crate) fn is_symmetric(&self) -> bool {
+        // Negation reverses the order, so each sorted offset must face its opposite at the other end.
+        let mut sorted = SmallVec::<[_; 8]>::from_slice(&self.offsets);
+        sorted.sort_unstable();
         let opposite = |&(down, right): &(isize, isize)| down.checked_neg().zip(right.checked_neg());
-        self.offsets.iter().all(|offset| opposite(offset).is_some_and(|it| self.offsets.contains(&it)))
+        sorted.iter().map(opposite).eq(sorted.iter().rev().copied().map(Some))
     }
 
     /// The offset that undoes `offset` on a grid of this shape.
@@ -60,7 +65,8 @@ impl Neighbourhood {
         mut is_free: impl FnMut(Pos) -> bool,
     ) -> Option<Pos> {
         let to = shape.step(pos, offset, self.wrap)?;
-        let unhindered = self.corners == Corners::Always || offset.0 == 0 || offset.1 == 0;
+        let (down, right) = offset;
+        let unhindered = self.corners == Corners::Always || down == 0 || right == 0;
         (unhindered
             || self.corners.allows(is_free(Pos::new(to.row, pos.col)), is_free(Pos::new(pos.row, to.col))))
         .then_some(to)
@@ -90,8 +96,12 @@ impl Neighbourhood {
     /// The rows and the columns of the cells that no move reaches from beyond an edge.
     pub(crate) fn interior(&self, shape: Shape) -> [Range<usize>; 2] {
         [
-            interior(shape.rows, self.wrap.joins_top_to_bottom(), self.offsets.iter().map(|it| it.0)),
-            interior(shape.cols, self.wrap.joins_left_to_right(), self.offsets.iter().map(|it| it.1)),
+            interior(shape.rows, self.wrap.joins_top_to_bottom(), self.offsets.iter().map(|&(down, _)| down)),
+            interior(
+                shape.cols,
+                self.wrap.joins_left_to_right(),
+                self.offsets.iter().map(|&(_, right)| right),
+            ),
         ]
     }
 
@@ -102,9 +112,12 @@ impl Neighbourhood {
 
     /// How far apart two cells are when walls are ignored.
     pub(crate) fn metric(&self, shape: Shape) -> impl Fn(Pos, Pos) -> usize + use<> {
-        let (eight, hex, wrap) = (self.moves_like(&Self::EIGHT), self.moves_like(&Self::HEX), self.wrap);
+        let eight = self.moves_like(&Self::EIGHT);
+        let hex = self.moves_like(&Self::HEX);
+        let wrap = self.wrap;
         let length = move |down: isize, right: isize| {
-            let (rows, cols) = (down.unsigned_abs(), right.unsigned_abs());
+            let rows = down.unsigned_abs();
+            let cols = right.unsigned_abs();
             if eight || (hex && down.signum() != right.signum()) { rows.max(cols) } else { rows + cols }
         };
         // The offset along one axis, directly and the other way round.
@@ -122,11 +135,12 @@ impl Neighbourhood {
 }
 
 /// The stretch of one axis that no move reaches from beyond its ends.
-fn interior(size: usize, wraps: bool, moves: impl Iterator<Item = isize>) -> Range<usize> {
+fn interior(size: usize, wraps: bool, moves: impl Iterator<Item = isize> + Clone) -> Range<usize> {
     if wraps {
         return 0..size;
     }
-    let (back, forth) = moves.fold((0, 0), |(back, forth), by| (by.min(back), by.max(forth)));
+    let back = moves.clone().fold(0, isize::min);
+    let forth = moves.fold(0, isize::max);
     let first = forth.unsigned_abs().min(size);
     first..size.saturating_sub(back.unsigned_abs()).max(first)
 }

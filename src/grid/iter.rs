@@ -65,7 +65,8 @@ impl<T, S: AsRef<[T]>> Grid<T, S> {
 
     /// The rows from top to bottom, each as a slice.
     pub fn iter_rows(&self) -> impl DoubleEndedIterator<Item = &[T]> + ExactSizeIterator {
-        let (cells, cols) = (self.as_slice(), self.cols());
+        let cells = self.as_slice();
+        let cols = self.cols();
         (0..self.rows()).map(move |row| &cells[row * cols..][..cols])
     }
 
@@ -81,7 +82,8 @@ impl<T, S: AsRef<[T]>> Grid<T, S> {
         &self,
     ) -> impl DoubleEndedIterator<Item = impl DoubleEndedIterator<Item = &T> + ExactSizeIterator> + ExactSizeIterator
     {
-        let (cells, cols) = (self.as_slice(), self.cols());
+        let cells = self.as_slice();
+        let cols = self.cols();
         (0..cols).map(move |col| cells.iter().skip(col).step_by(cols))
     }
 

@@ -1,9 +1,10 @@
-//! The bottom layer: cells, positions and the moves between them. It knows nothing of walls.
+//! The bottom layer: cells, positions and the moves between them. It keeps no walls: a closure says what is open.
 
 // First, because the reference lists methods as it meets them.
 mod storage;
 mod text;
 
+mod clearance;
 mod error;
 mod geometry;
 mod iter;
@@ -13,6 +14,7 @@ mod pos;
 #[cfg(feature = "serde")]
 mod serialise;
 mod shape;
+mod sight;
 mod transform;
 
 pub use error::GridError;

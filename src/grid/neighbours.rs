@@ -1,3 +1,5 @@
+use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
 use core::iter::FusedIterator;
 
 use super::{Grid, Neighbourhood, Pos, Shape, Wrap};
@@ -12,13 +14,28 @@ pub struct Neighbours<'a> {
     offsets: &'a [(isize, isize)],
     wrap: Wrap,
     tried: usize,
+    /// From [`find_repeats`].
+    repeats: Option<Box<[bool]>>,
 }
 
-/// Where the last of `offsets` lands, unless that is the centre or where an earlier one does, as on a small grid.
+/// For each offset, whether it lands on the centre or where an earlier one does. `None` if none can.
 #[inline(never)]
-fn wrapped(shape: Shape, centre: Pos, offsets: &[(isize, isize)], wrap: Wrap) -> Option<Pos> {
-    let mut landings = offsets.iter().rev().map(|&offset| shape.step(centre, offset, wrap));
-    landings.next()?.filter(|&pos| pos != centre && landings.all(|earlier| earlier != Some(pos)))
+fn find_repeats(shape: Shape, centre: Pos, offsets: &[(isize, isize)], wrap: Wrap) -> Option<Box<[bool]>> {
+    // Distinct offsets meet only if one of them goes at least half way round.
+    let goes_far = |&(down, right): &(isize, isize)| {
+        (wrap.joins_top_to_bottom() && down.unsigned_abs() >= shape.rows.div_ceil(2))
+            || (wrap.joins_left_to_right() && right.unsigned_abs() >= shape.cols.div_ceil(2))
+    };
+    offsets.iter().any(goes_far).then(|| {
+        let mut seen = BTreeSet::from([Some(centre)]);
+        offsets.iter().map(|&offset| !seen.insert(shape.step(centre, offset, wrap))).collect()
+    })
+}
+
+/// Out of line, to keep the loop of a caller that does not wrap small.
+#[inline(never)]
+fn wrapped_step(shape: Shape, centre: Pos, offset: (isize, isize), wrap: Wrap) -> Option<Pos> {
+    shape.step(centre, offset, wrap)
 }
 
 impl Iterator for Neighbours<'_> {
@@ -35,7 +52,8 @@ impl Iterator for Neighbours<'_> {
             self.tried += 1;
             let landing = match self.wrap {
                 Wrap::Neither => self.shape.step(self.centre, offset, Wrap::Neither),
-                wrap => wrapped(self.shape, self.centre, &self.offsets[..self.tried], wrap),
+                _ if self.repeats.as_ref().is_some_and(|repeats| repeats[self.tried - 1]) => None,
+                wrap => wrapped_step(self.shape, self.centre, offset, wrap),
             };
             if landing.is_some() {
                 return landing;
@@ -75,12 +93,12 @@ impl<T, S> Grid<T, S> {
     pub fn neighbours<'a>(&self, pos: impl Into<Pos>, neighbourhood: &'a Neighbourhood) -> Neighbours<'a> {
         let centre = pos.into();
         // No move lands in an empty shape. The offsets stay as they are, so that constant ones stay constant.
-        let (shape, wrap) = if self.contains(centre) {
-            (self.shape(), neighbourhood.wrap())
-        } else {
-            (Shape::default(), Wrap::Neither)
-        };
-        Neighbours { shape, centre, offsets: neighbourhood.offsets(), wrap, tried: 0 }
+        let is_inside = self.contains(centre);
+        let shape = if is_inside { self.shape() } else { Shape::default() };
+        let wrap = if is_inside { neighbourhood.wrap() } else { Wrap::Neither };
+        let offsets = neighbourhood.offsets();
+        let repeats = if wrap == Wrap::Neither { None } else { find_repeats(shape, centre, offsets, wrap) };
+        Neighbours { shape, centre, offsets, wrap, tried: 0, repeats }
     }
 
     /// The cells that one move reaches from beyond an edge that does not wrap, in reading order.

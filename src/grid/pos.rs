@@ -28,12 +28,43 @@ impl Pos {
         Self { row, col }
     }
 
+    /// The position in column `x` and row `y`, from any integer type. `None` if either is negative or past `usize`.
+    ///
+    /// ```
+    /// use gridwave::Pos;
+    ///
+    /// assert_eq!(Pos::from_xy(5, 2), Some(Pos::new(2, 5)));
+    /// assert_eq!(Pos::from_xy(-1, 2), None);
+    /// assert_eq!(Pos::new(2, 5).to_xy::<i32>(), Some((5, 2)));
+    /// ```
+    #[must_use]
+    #[inline]
+    pub fn from_xy(x: impl TryInto<usize>, y: impl TryInto<usize>) -> Option<Self> {
+        Some(Self { row: y.try_into().ok()?, col: x.try_into().ok()? })
+    }
+
+    /// The column and the row as `(x, y)`, in any integer type. `None` if either does not fit.
+    ///
+    /// Every position inside a grid fits an `i32`.
+    #[must_use]
+    #[inline]
+    #[doc(alias = "xy")]
+    pub fn to_xy<I: TryFrom<usize>>(self) -> Option<(I, I)> {
+        Some((self.col.try_into().ok()?, self.row.try_into().ok()?))
+    }
+
     /// The number of four-way steps to `other` when nothing is in the way. Saturates.
     #[must_use]
     #[inline]
     pub fn manhattan(self, other: impl Into<Pos>) -> usize {
         let other = other.into();
         self.row.abs_diff(other.row).saturating_add(self.col.abs_diff(other.col))
+    }
+
+    /// The number of eight-way steps to `other` when nothing is in the way.
+    #[inline]
+    pub(crate) fn chebyshev(self, other: Self) -> usize {
+        self.row.abs_diff(other.row).max(self.col.abs_diff(other.col))
     }
 
     /// The position `(down, right)` away, unchecked. Past the top or left edge it is in no grid.

@@ -50,7 +50,8 @@ impl Shape {
     #[inline]
     pub(crate) fn pos(self, index: usize) -> Pos {
         // 32-bit division is the faster one on many processors.
-        let (index, cols) = (narrow(index), narrow(self.cols));
+        let index = narrow(index);
+        let cols = narrow(self.cols);
         Pos::new((index / cols) as usize, (index % cols) as usize)
     }
 
@@ -88,6 +89,7 @@ impl Shape {
 
 #[inline]
 fn shift(at: usize, by: isize, size: usize, wraps: bool) -> Option<usize> {
+    debug_assert!(!wraps || at < size, "only a cell inside the grid can cross a joined edge");
     // Sizes are below 2^31, so a sum that overflows never lands inside.
     let plain = at.wrapping_add_signed(by);
     if plain < size {

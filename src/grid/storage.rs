@@ -78,7 +78,8 @@ impl<T> Grid<T> {
     /// # Errors
     /// If the rows differ in length, or the grid is too large.
     pub fn from_rows(rows: impl IntoIterator<Item = impl IntoIterator<Item = T>>) -> Result<Self, GridError> {
-        let (mut cells, mut shape) = (Vec::new(), Shape::default());
+        let mut cells = Vec::new();
+        let mut shape = Shape::default();
         for (row, values) in rows.into_iter().enumerate() {
             cells.extend(values);
             let found = cells.len() - shape.len();
@@ -96,7 +97,7 @@ impl<T> Grid<T> {
         self.cells
     }
 
-    fn reserve(rows: usize, cols: usize) -> Result<(Shape, Vec<T>), GridError> {
+    pub(super) fn reserve(rows: usize, cols: usize) -> Result<(Shape, Vec<T>), GridError> {
         let shape = Shape::new(rows, cols)?;
         let mut cells = Vec::new();
         cells.try_reserve_exact(shape.len()).map_err(|_| GridError::OutOfMemory { rows, cols })?;
@@ -131,7 +132,8 @@ impl<'a, T> Grid<T, &'a [T]> {
 }
 
 impl<T, S> Grid<T, S> {
-    pub(super) fn assemble(shape: Shape, cells: S) -> Self {
+    /// The caller has made `cells` to fit `shape`.
+    pub(crate) fn assemble(shape: Shape, cells: S) -> Self {
         Self { shape, cells, cell_type: PhantomData }
     }
 
@@ -201,7 +203,8 @@ impl<T, S: AsRef<[T]>> Grid<T, S> {
     /// If the grid is too large, or `cells` does not hold `rows * cols` values.
     #[doc(alias = "from_mut_slice")]
     pub fn from_storage(rows: usize, cols: usize, cells: S) -> Result<Self, GridError> {
-        let (shape, found) = (Shape::new(rows, cols)?, cells.as_ref().len());
+        let shape = Shape::new(rows, cols)?;
+        let found = cells.as_ref().len();
         if found != shape.len() {
             return Err(GridError::WrongLength { rows, cols, found });
         }

@@ -14,6 +14,29 @@ pub(crate) fn split_line(text: &str) -> Option<(&str, &str)> {
     (!text.is_empty()).then(|| (line, &rest[ending..]))
 }
 
+/// The lines that are rows, with their numbers from 1.
+fn numbered_rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut rest = text.strip_prefix('\u{feff}').unwrap_or(text).trim_end_matches(['\r', '\n']);
+    let lines = core::iter::from_fn(move || {
+        let (line, after) = split_line(rest)?;
+        rest = after;
+        Some(line)
+    });
+    (1..).zip(lines).skip_while(|(_, line)| line.is_empty())
+}
+
+fn push_row<T>(
+    line: usize,
+    symbols: impl Iterator<Item = char>,
+    mut cell: impl FnMut(char) -> Option<T>,
+    cells: &mut Vec<T>,
+) -> Result<(), GridError> {
+    for (column, symbol) in (1..).zip(symbols) {
+        cells.push(cell(symbol).ok_or(GridError::UnknownSymbol { line, column, symbol })?);
+    }
+    Ok(())
+}
+
 impl<T> Grid<T> {
     /// Reads a row from each line of `text`, and a cell from each character through `cell`.
     ///
@@ -29,21 +52,43 @@ impl<T> Grid<T> {
     /// # Errors
     /// If `cell` returns `None`, the rows differ in length, or the grid is too large.
     pub fn parse_with(text: &str, mut cell: impl FnMut(char) -> Option<T>) -> Result<Self, GridError> {
-        let mut rest = text.strip_prefix('\u{feff}').unwrap_or(text).trim_end_matches(['\r', '\n']);
-        let (mut cells, mut shape, mut line) = (Vec::new(), Shape::default(), 0);
-        while let Some((symbols, after)) = split_line(rest) {
-            (rest, line) = (after, line + 1);
-            if symbols.is_empty() && shape.rows == 0 {
-                continue;
-            }
-            for (column, symbol) in (1..).zip(symbols.chars()) {
-                cells.push(cell(symbol).ok_or(GridError::UnknownSymbol { line, column, symbol })?);
-            }
+        let mut cells = Vec::new();
+        let mut shape = Shape::default();
+        for (line, symbols) in numbered_rows(text) {
+            push_row(line, symbols.chars(), &mut cell, &mut cells)?;
             let found = cells.len() - shape.len();
             if shape.rows > 0 && found != shape.cols {
                 return Err(GridError::RaggedLine { line, expected: shape.cols, found });
             }
             shape = Shape::new(shape.rows + 1, found)?;
+        }
+        Ok(Self::assemble(shape, cells))
+    }
+
+    /// As [`parse_with`](Self::parse_with), but short and empty rows are filled on the right with `fill`.
+    ///
+    /// It reads levels whose trailing spaces an editor has trimmed. `fill` goes through `cell` like any character.
+    ///
+    /// ```
+    /// let level = gridwave::Grid::parse_padded("###\n#@ ##\n#####", ' ', Some)?;
+    /// assert_eq!(level.to_string(), "###  \n#@ ##\n#####");
+    /// # Ok::<(), gridwave::GridError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `cell` returns `None`, the grid is too large, or the allocator refuses it.
+    #[doc(alias("ragged", "jagged"))]
+    pub fn parse_padded(
+        text: &str,
+        fill: char,
+        mut cell: impl FnMut(char) -> Option<T>,
+    ) -> Result<Self, GridError> {
+        let rows = numbered_rows(text).count();
+        let cols = numbered_rows(text).map(|(_, symbols)| symbols.chars().count()).max().unwrap_or(0);
+        let (shape, mut cells) = Self::reserve(rows, cols)?;
+        for (line, symbols) in numbered_rows(text) {
+            let padded = symbols.chars().chain(core::iter::repeat(fill)).take(cols);
+            push_row(line, padded, &mut cell, &mut cells)?;
         }
         Ok(Self::assemble(shape, cells))
     }

@@ -99,3 +99,25 @@ fn the_cells_can_be_changed_as_a_slice() {
     grid.as_mut_slice().reverse();
     assert_eq!(grid, crate::chars("dc\nba"));
 }
+
+#[test]
+fn parse_padded_fills_short_and_empty_rows() {
+    let padded = |text| Grid::parse_padded(text, '_', Some).unwrap();
+    assert_eq!(padded("###\n#@ ##\n#####").to_string(), "###__\n#@ ##\n#####");
+    assert_eq!(padded("\u{feff}\r\né\r\n\r\n b\r \n\n").to_string(), "é_\n__\n b\n _");
+    assert_eq!(padded("\n\n"), Grid::default());
+    let digits = |text| Grid::parse_padded(text, '_', |symbol| symbol.to_digit(10));
+    assert_eq!(digits("12\n34"), Grid::from_rows([[1, 2], [3, 4]]));
+    assert_eq!(digits("\n12\n3").unwrap_err().to_string(), "line 3, column 2: unknown symbol '_'");
+    for trimmed in ["###\n##", "###\n#@ ##\n#####"] {
+        assert!(trimmed.parse::<Grid<char>>().unwrap_err().to_string().contains("parse_padded"));
+    }
+}
+
+#[test]
+fn x_and_y_convert_from_and_to_any_integer_type() {
+    assert_eq!(Pos::from_xy(5_u8, 2_i128), Some(Pos::new(2, 5)));
+    assert_eq!([Pos::from_xy(-1, 0), Pos::from_xy(0, i64::MIN), Pos::from_xy(u128::MAX, 0)], [None; 3]);
+    assert_eq!(Pos::new(2, 255).to_xy(), Some((255_u8, 2)));
+    assert_eq!([Pos::new(2, 128).to_xy::<i8>(), Pos::new(128, 2).to_xy()], [None; 2]);
+}

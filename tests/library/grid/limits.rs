@@ -23,6 +23,9 @@ fn sizes_past_the_index_are_refused() {
 
 #[test]
 fn memory_that_cannot_be_had_is_an_error() {
+    let sparse = format!("{}{}.", ".".repeat(60_000), "\n".repeat(59_999));
+    let refused = Grid::<[u8; 1 << 16]>::parse_padded(&sparse, '.', |_| unreachable!());
+    assert_eq!(refused.err(), Some(GridError::OutOfMemory { rows: 60_000, cols: 60_000 }));
     let refused = Grid::<[u8; 1 << 16]>::from_fn(60_000, 60_000, |_| unreachable!());
     assert_eq!(refused.err(), Some(GridError::OutOfMemory { rows: 60_000, cols: 60_000 }));
 }
@@ -53,6 +56,21 @@ fn extreme_offsets_leave_the_grid_or_wrap_exactly() {
     assert_eq!(Pos::new(HUGE, HUGE).manhattan((0, 0)), HUGE);
 }
 
+/// Work that is quadratic in the offsets would take minutes.
+#[test]
+fn half_a_million_offsets_are_quick() {
+    let square = || (-350..=350).flat_map(|down| (-350..=350).map(move |right| (down, right)));
+    let moves = Neighbourhood::from_offsets(square()).wrapping(Wrap::Both);
+    for (side, expected) in [(1000, 701 * 701 - 1), (500, 500 * 500 - 1)] {
+        assert_eq!(Grid::filled(side, side, ()).unwrap().neighbours((7, 7), &moves).count(), expected);
+    }
+    let grid = Grid::filled(1, 2, ()).unwrap();
+    let count =
+        |moves| Search::over(&grid, |_, ()| true).neighbourhood(moves).components().map(|it| it.count());
+    assert_eq!(count(moves), Ok(1));
+    assert!(count(Neighbourhood::from_offsets(square().chain([(351, 0)]))).is_err());
+}
+
 #[test]
 fn every_query_is_quick_on_a_grid_with_no_cells() {
     for (rows, cols) in [(0, 0), (0, 2_000_000_000), (2_000_000_000, 0)] {
@@ -60,6 +78,8 @@ fn every_query_is_quick_on_a_grid_with_no_cells() {
         assert!(
             grid.transposed().is_empty() && grid.rotated_half().is_empty() && grid.to_string().is_empty()
         );
+        assert!(grid.clearance_squared(|_, _| true).is_empty());
+        assert!(!grid.line_of_sight((0, 0), (0, 0), |_, _| true));
         for moves in [Neighbourhood::FOUR, Neighbourhood::KNIGHT.wrapping(Wrap::Both)] {
             let search = || Search::over(&grid, |_, _| true).neighbourhood(&moves).start_outside();
             assert_eq!(search().flood().unwrap().iter().count(), 0);

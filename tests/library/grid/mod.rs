@@ -1,5 +1,7 @@
 mod cells;
+mod clearance;
 mod limits;
 mod neighbours;
+mod sight;
 #[cfg(feature = "serde")]
 mod stored;

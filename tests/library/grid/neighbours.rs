@@ -9,10 +9,12 @@ use crate::{oracle, positions};
 fn neighbours_and_the_rim_match_the_oracle() {
     for seed in 0..400 {
         let rng = &mut Rng(seed);
-        let ((rows, cols), moves) = (oracle::any_size(rng), oracle::any_moves(rng));
+        let (rows, cols) = oracle::any_size(rng);
+        let moves = oracle::any_moves(rng);
         let grid = Grid::filled(rows, cols, true).unwrap();
         for pos in grid.positions() {
-            let (found, expected) = (grid.neighbours(pos, &moves), oracle::successors(&grid, &moves, pos));
+            let found = grid.neighbours(pos, &moves);
+            let expected = oracle::successors(&grid, &moves, pos);
             assert_eq!(found.clone().count(), expected.len(), "seed {seed}");
             assert_eq!(found.collect::<BTreeSet<_>>(), expected, "seed {seed}");
         }
@@ -56,5 +58,21 @@ fn a_wrap_says_which_edges_it_joins() {
             (wrap.joins_top_to_bottom(), wrap.joins_left_to_right()),
             (crosses((-1, 0)), crosses((0, -1)))
         );
+    }
+}
+
+#[test]
+fn offsets_that_meet_round_a_joined_edge_give_the_first_landing_only() {
+    let wide = (-3..=3).flat_map(|down| (-4..=4).map(move |right| (down, right)));
+    for wrap in [Wrap::LeftRight, Wrap::TopBottom, Wrap::Both] {
+        let moves = Neighbourhood::from_offsets(wide.clone()).wrapping(wrap);
+        for size in Grid::filled(10, 10, ()).unwrap().positions() {
+            let grid = Grid::filled(size.row + 1, size.col + 1, ()).unwrap();
+            let centre = Pos::new(size.row / 2, size.col);
+            let mut seen = BTreeSet::from([centre]);
+            let landings =
+                moves.offsets().iter().filter_map(|&offset| grid.offset_wrapping(centre, offset, wrap));
+            assert!(grid.neighbours(centre, &moves).eq(landings.filter(|&pos| seen.insert(pos))), "{size}");
+        }
     }
 }

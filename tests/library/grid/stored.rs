@@ -33,5 +33,5 @@ fn version_1_opens_and_is_written_the_same_in_json() {
 fn loading_checks_the_dimensions() {
     let message = |text| serde_json::from_str::<Grid<u8>>(text).unwrap_err().to_string();
     assert!(message(r#"{"rows":2,"cols":2,"cells":[1,2,3]}"#).contains("3 cells do not make a 2x2 grid"));
-    assert!(message(r#"{"rows":4294967296,"cols":4294967296,"cells":[]}"#).contains("too large"));
+    assert!(message(r#"{"rows":65536,"cols":65536,"cells":[]}"#).contains("too large"));
 }
