@@ -13,7 +13,8 @@ fn main() -> std::process::ExitCode {
 }
 
 fn solve(input: &[u8], out: &mut shared::Output) -> shared::Result {
-    let (mut input, mut scratch) = (Reader::new(input)?, Scratch::new());
+    let mut input = Reader::new(input)?;
+    let mut scratch = Scratch::new();
     while !input.is_at_end() {
         let [rows, cols, r1, c1, r2, c2] = input.numbers("six numbers: rows cols r1 c1 r2 c2")?;
         let board =

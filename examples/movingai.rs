@@ -6,9 +6,9 @@ mod shared;
 
 use std::ffi::OsString;
 
-use gridwave::format::{Ground, read_map, read_scenarios};
+use gridwave::format::{Ground, Scenario, read_map, read_scenarios};
 use gridwave::render::Picture;
-use gridwave::{Corners, Neighbourhood, Route, Router, Scratch, StepCost};
+use gridwave::{Corners, EntryCost, Neighbourhood, Route, Router, Scratch};
 
 /// 8119 / 5741 is the square root of 2 to eight figures.
 const STRAIGHT: u64 = 5741;
@@ -24,19 +24,23 @@ fn solve(files: &[OsString], out: &mut shared::Output) -> shared::Result {
     let scenarios = read_scenarios(shared::read(scenario_file)?).map_err(shared::in_file(scenario_file))?;
 
     let mut scratch = Scratch::new();
-    let walking = StepCost::new(&map, |step| step.from_cell.leads_to(*step.to_cell).then_some(1))
-        .neighbourhood(Neighbourhood::eight(Corners::BothSidesFree))
-        .weights(STRAIGHT, DIAGONAL);
     for (number, scenario) in (1..).zip(scenarios) {
-        if (scenario.rows, scenario.cols) != (map.rows(), map.cols()) {
-            let (cols, rows) = (scenario.cols, scenario.rows);
-            let problem = format!("scenario {number} is for another map, {cols} wide and {rows} high");
-            return Err(shared::in_file(scenario_file)(problem).into());
+        let refuse = |problem| shared::in_file(scenario_file)(format!("scenario {number} {problem}"));
+        let Scenario { rows, cols, start, goal, .. } = scenario;
+        // The older form of the file gives no size.
+        if rows != 0 && (rows, cols) != (map.rows(), map.cols()) {
+            return Err(refuse(format!("is for another map, {cols} wide and {rows} high")).into());
         }
-        let route = Router::new(&map, &walking)
-            .scratch(&mut scratch)
-            .start(scenario.start)
-            .route_to(scenario.goal)?;
+        if let Some(pos) = [start, goal].into_iter().find(|pos| !map.contains(pos)) {
+            return Err(refuse(format!("leaves the map, at x {} and y {}", pos.col, pos.row)).into());
+        }
+        // A walker keeps to the kind of ground that it starts on, land or water. A wall leads nowhere.
+        let home = map[start];
+        let walking = EntryCost::new(&map, |_, &ground| home.leads_to(ground).then_some(1))
+            .neighbourhood(Neighbourhood::eight(Corners::BothSidesFree))
+            .weights(STRAIGHT, DIAGONAL)
+            .min_cost(1);
+        let route = Router::new(&map, &walking).scratch(&mut scratch).start(start).route_to(goal)?;
         let is_open = |&ground: &Ground| ground.is_land() || ground == Ground::Water;
         out.picture(|| Picture::new(&map, is_open).path(route.as_ref().map_or(&[], Route::cells)));
         let length = route.map(|route| (route.cost() * 10_000 + STRAIGHT / 2) / STRAIGHT);

@@ -16,15 +16,16 @@ fn main() -> std::process::ExitCode {
 const CURRENTS: [(isize, isize); 8] = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
 
 fn solve(input: &[u8], out: &mut shared::Output) -> shared::Result {
-    let (mut input, mut scratch) = (Reader::new(input)?, Scratch::new());
+    let mut input = Reader::new(input)?;
+    let mut scratch = Scratch::new();
     let lake = shared::sized_grid(&mut input, "01234567")?;
     let current = |digit: &char| CURRENTS[*digit as usize - '0' as usize];
     let rowing = StepCost::new(&lake, |step| Some(u64::from(step.offset != current(step.from_cell))))
         .neighbourhood(Neighbourhood::EIGHT);
     input.cases(|input| -> shared::Result {
         let [r1, c1, r2, c2] = input.numbers("a trip: r1 c1 r2 c2")?;
-        let (start, goal) =
-            (shared::one_based(input, &lake, r1, c1)?, shared::one_based(input, &lake, r2, c2)?);
+        let start = shared::one_based(input, &lake, r1, c1)?;
+        let goal = shared::one_based(input, &lake, r2, c2)?;
         let route = Router::new(&lake, &rowing).scratch(&mut scratch).start(start).route_to(goal)?;
         let route = route.ok_or("every cell of a lake can be reached")?;
         out.picture(|| Picture::new(&lake, |_| true).path(route.cells()));

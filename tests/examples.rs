@@ -72,6 +72,32 @@ fn no_way_through_is_minus_one() {
 }
 
 #[test]
+fn moving_ai_walkers_keep_to_land_or_to_water() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let map = folder.join("pond.map");
+    let scenarios = folder.join("pond.map.scen");
+    fs::write(&map, "type octile\nheight 2\nwidth 4\nmap\nW..@\nWW..\n").unwrap();
+    let trips = [
+        ("0 0 1 1", "2.0000"),
+        ("0 0 1 0", "-1"),
+        ("1 0 0 0", "-1"),
+        ("1 0 2 1", "2.0000"),
+        ("3 0 2 0", "-1"),
+        ("2 0 3 0", "-1"),
+        ("3 0 3 0", "0.0000"),
+    ];
+    for (version, size) in [("version 1\n", "4 2"), ("", "")] {
+        let lines = trips.map(|(ends, _)| format!("0 pond.map {size} {ends} 0\n"));
+        fs::write(&scenarios, version.to_owned() + &lines.concat()).unwrap();
+        let lengths = answers("movingai", &[&map, &scenarios], b"");
+        assert_eq!(lengths.lines().collect::<Vec<_>>(), trips.map(|(_, length)| length));
+    }
+    fs::write(&scenarios, "0 pond.map 4 0 0 0 0\n").unwrap();
+    let refusal = String::from_utf8(run("movingai", &[&map, &scenarios], b"").stderr).unwrap();
+    assert!(refusal.contains("scenario 1 leaves the map, at x 4 and y 0"), "{refusal}");
+}
+
+#[test]
 fn each_example_draws() {
     assert_eq!(answers("maze", &[&"--show"], b"2 2\n10\n11\n"), "+#\n++\n3\n");
     for (example, expected) in SAMPLES {
@@ -143,8 +169,8 @@ fn moving_ai_lengths_are_matched() {
         let sample: String = text.split_inclusive('\n').step_by(stride).collect();
         let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sample.scen");
         fs::write(&file, &sample).unwrap();
-        let (scenarios, lengths) =
-            (read_scenarios(sample).unwrap(), answers("movingai", &[&map, &file], b""));
+        let scenarios = read_scenarios(sample).unwrap();
+        let lengths = answers("movingai", &[&map, &file], b"");
         assert_eq!(lengths.lines().count(), scenarios.len());
         for (length, scenario) in lengths.lines().zip(scenarios) {
             assert!(

@@ -24,7 +24,8 @@ const OPTIONS: &str = "  --show      print a picture of each case before its ans
 pub(crate) struct Output {
     lines: Vec<String>,
     show: bool,
-    svg: Option<(OsString, Vec<Picture>)>,
+    svg_file: Option<OsString>,
+    pictures: Vec<Picture>,
 }
 
 impl Output {
@@ -38,18 +39,18 @@ impl Output {
 
     /// Draws a picture, if one was asked for.
     pub(crate) fn picture(&mut self, draw: impl FnOnce() -> Picture) {
-        if self.show || self.svg.is_some() {
+        if self.show || self.svg_file.is_some() {
             let picture = draw();
             self.lines.extend(self.show.then(|| picture.to_string()));
-            if let Some((_, pictures)) = &mut self.svg {
-                pictures.push(picture);
+            if self.svg_file.is_some() {
+                self.pictures.push(picture);
             }
         }
     }
 
     fn print(self) -> Result {
-        if let Some((file, pictures)) = self.svg {
-            fs::write(&file, stack_svg(&pictures)).map_err(in_file(&file))?;
+        if let Some(file) = self.svg_file {
+            fs::write(&file, stack_svg(&self.pictures)).map_err(in_file(&file))?;
         }
         let mut out = io::BufWriter::new(io::stdout().lock());
         match self.lines.iter().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush()) {
@@ -79,12 +80,14 @@ pub(crate) fn run_on_files(
 ) -> ExitCode {
     let usage = format!("usage: {} {operands} [--show] [--svg FILE]\n{OPTIONS}", env!("CARGO_CRATE_NAME"));
     let attempt = || -> Result {
-        let (mut arguments, mut files, mut out) = (env::args_os().skip(1), Vec::new(), Output::default());
+        let mut arguments = env::args_os().skip(1);
+        let mut files = Vec::new();
+        let mut out = Output::default();
         while let Some(argument) = arguments.next() {
             match argument.to_str() {
                 Some("--show") => out.show = true,
                 Some("--svg") => {
-                    out.svg = Some((arguments.next().ok_or("--svg needs a file name")?, Vec::new()));
+                    out.svg_file = Some(arguments.next().ok_or("--svg needs a file name")?);
                 }
                 Some("--help" | "-h") => return Output { lines: vec![usage], ..Output::default() }.print(),
                 Some(flag) if flag.starts_with("--") => {
@@ -131,7 +134,8 @@ pub(crate) fn exactly<const N: usize>(
     symbol: char,
 ) -> Result<[Pos; N]> {
     let places: Vec<Pos> = grid.find_all(|&cell| cell == symbol).collect();
-    let (line, found) = (input.line(), places.len());
+    let line = input.line();
+    let found = places.len();
     Ok(places
         .try_into()
         .map_err(|_| format!("line {line}: the map that ends here has {found} {symbol:?}, not {N}"))?)
@@ -140,7 +144,9 @@ pub(crate) fn exactly<const N: usize>(
 /// The position that the line just read gave as a row and a column counted from 1.
 pub(crate) fn one_based<T>(input: &Reader<'_>, grid: &Grid<T>, row: usize, col: usize) -> Result<Pos> {
     let pos = Pos::new(row.wrapping_sub(1), col.wrapping_sub(1));
-    let (line, rows, cols) = (input.line(), grid.rows(), grid.cols());
+    let line = input.line();
+    let rows = grid.rows();
+    let cols = grid.cols();
     let outside =
         || format!("line {line}: row {row}, column {col} is not on the {rows}x{cols} grid, counting from 1");
     Ok(grid.contains(pos).then_some(pos).ok_or_else(outside)?)

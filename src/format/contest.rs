@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::reader::Line;
+use super::line::Line;
 use super::{FormatError, FormatErrorKind as Kind, Reader};
 use crate::grid::Grid;
 use crate::policy::{Key, KeySet, Tile};
@@ -77,7 +77,7 @@ fn check_height(reader: &Reader<'_>, rows: usize, cols: usize) -> Result<(), For
         |line: &Line<'_>| line.words().count() == 2 && line.words().all(|word| word.parse::<usize>().is_ok());
     let lines = || reader.upcoming().take_while(|line| !is_header(line));
     let is_row = |line: Line<'_>| {
-        line.symbols().count() == cols && line.symbols().all(|it| Tile::try_from(it.1).is_ok())
+        line.symbols().count() == cols && line.symbols().all(|(_, symbol)| Tile::try_from(symbol).is_ok())
     };
     let Some((found, last)) = lines().enumerate().last() else { return Ok(()) };
     if found < rows && read_key_list(last).is_ok() {

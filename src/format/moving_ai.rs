@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::reader::Line;
+use super::line::Line;
 use super::{FormatError, Reader};
 use crate::grid::{Grid, Pos};
 
@@ -16,7 +16,7 @@ pub enum Ground {
     Open,
     /// `S`: passable.
     Swamp,
-    /// `W`: passable only from other water.
+    /// `W`: joined only to other water.
     Water,
     /// `T`: blocked.
     Trees,
@@ -32,19 +32,17 @@ impl Ground {
         matches!(self, Self::Open | Self::Swamp)
     }
 
-    /// Whether a walker who stands on `self` can step to `next`.
+    /// Whether a walker who stands on `self` can step to `next`: from land to land, or from water to water.
+    ///
+    /// In the benchmarks a diagonal step also needs both its sides to be of the walker's kind.
     #[must_use]
     #[inline]
     pub fn leads_to(self, next: Self) -> bool {
-        if self == Self::Water {
-            next.is_land() || next == Self::Water
-        } else {
-            self.is_land() && next.is_land()
-        }
+        if self == Self::Water { next == Self::Water } else { self.is_land() && next.is_land() }
     }
 
     fn from_symbol(symbol: char) -> Option<Self> {
-        match symbol {
+        match symbol.to_ascii_uppercase() {
             '.' | 'G' => Some(Self::Open),
             'S' => Some(Self::Swamp),
             'W' => Some(Self::Water),
@@ -56,6 +54,8 @@ impl Ground {
 }
 
 /// Reads a Moving AI `.map`: the lines `type octile`, `height H`, `width W` and `map`, then the rows.
+///
+/// The letters may be in lower case. Only a `w` among capitals is refused: it might stand for a wall.
 ///
 /// ```
 /// use gridwave::{format::read_map, shortest_path};
@@ -74,7 +74,9 @@ pub fn read_map(input: impl AsRef<[u8]>) -> Result<Grid<Ground>, FormatError> {
     let rows = keyword_line(&mut reader, "height", |line, word| line.parse(word, "the number of rows"))?;
     let cols = keyword_line(&mut reader, "width", |line, word| line.parse(word, "the number of columns"))?;
     keyword_line(&mut reader, "map", |line, word| line.expect_end(word, "`map`"))?;
-    let map = reader.grid(rows, cols, Ground::from_symbol)?;
+    let has_capitals = reader.upcoming().any(|line| line.text.bytes().any(|byte| byte.is_ascii_uppercase()));
+    let ground = |symbol| Ground::from_symbol(symbol).filter(|_| symbol != 'w' || !has_capitals);
+    let map = reader.grid(rows, cols, ground)?;
     reader.finish().map(|()| map)
 }
 
@@ -86,13 +88,13 @@ pub struct Scenario {
     pub bucket: usize,
     /// The map's name as the file gives it, often with some other folder.
     pub map: String,
-    /// The map's height.
+    /// The map's height, or 0 if the file gives no sizes.
     pub rows: usize,
-    /// The map's width.
+    /// The map's width, or 0 if the file gives no sizes.
     pub cols: usize,
-    /// Where the path begins, inside `rows` and `cols`.
+    /// Where the path begins: inside `rows` and `cols`, if those are given.
     pub start: Pos,
-    /// Where it ends, inside `rows` and `cols`.
+    /// Where it ends, likewise.
     pub goal: Pos,
     /// The rounded length of the shortest eight-way path. A diagonal is √2 long and needs both sides free.
     pub length: f64,
@@ -100,6 +102,8 @@ pub struct Scenario {
 
 /// Reads a Moving AI `.scen`: the line `version 1`, then for each scenario a line
 /// `bucket map width height start_x start_y goal_x goal_y length`.
+///
+/// The older form has no `width` and `height`, and no version line or `version 0`.
 ///
 /// ```
 /// let scenarios = gridwave::format::read_scenarios("version 1\n0 cave.map 3 2 0 0 2 0 4.0\n")?;
@@ -111,18 +115,22 @@ pub struct Scenario {
 /// If the input is anything else.
 pub fn read_scenarios(input: impl AsRef<[u8]>) -> Result<Vec<Scenario>, FormatError> {
     let mut reader = Reader::new(&input)?;
-    keyword_line(&mut reader, "version", |line, word| match word {
-        Some("1" | "1.0") => Ok(()),
-        _ => Err(line.unexpected(word, "version 1 or 1.0")),
-    })?;
+    let first_word = reader.peek().and_then(|line| line.words().next());
+    let has_version = first_word.is_none_or(|word| word.parse::<usize>().is_err());
+    let has_sizes = has_version
+        && keyword_line(&mut reader, "version", |line, word| match word {
+            Some("1" | "1.0") => Ok(true),
+            Some("0" | "0.0") => Ok(false),
+            _ => Err(line.unexpected(word, "version 1 or 1.0")),
+        })?;
     let mut scenarios = Vec::new();
     while !reader.is_at_end() {
-        scenarios.push(reader.take_line("a scenario", read_scenario)?);
+        scenarios.push(reader.take_line("a scenario", |line| read_scenario(line, has_sizes))?);
     }
     Ok(scenarios)
 }
 
-fn read_scenario(line: Line<'_>) -> Result<Scenario, FormatError> {
+fn read_scenario(line: Line<'_>, has_sizes: bool) -> Result<Scenario, FormatError> {
     let mut words = line.words();
     let bucket = line.parse(words.next(), "the bucket number")?;
     let mut map: String = line.parse(words.next(), "the map's name")?;
@@ -131,26 +139,37 @@ fn read_scenario(line: Line<'_>) -> Result<Scenario, FormatError> {
         map.extend([" ", word]);
         words.next();
     }
-    let cols = line.parse(words.next(), "the map's width")?;
-    let rows = line.parse(words.next(), "the map's height")?;
+    let mut size = |what| has_sizes.then(|| line.parse(words.next(), what)).transpose();
+    let cols = size("the map's width")?;
+    let rows = size("the map's height")?;
     let mut position = |end: &str| {
-        let mut below = |axis: &str, size: usize| {
-            let word = words.next();
-            let value = word.and_then(|word| word.parse().ok()).filter(|&value: &usize| value < size);
-            value.ok_or_else(|| {
-                line.unexpected(word, &format!("the {end}'s {axis}, a whole number below {size}"))
-            })
-        };
-        let col = below("x", cols)?;
-        below("y", rows).map(|row| Pos { row, col })
+        let col = read_coordinate(line, words.next(), end, 'x', cols)?;
+        let row = read_coordinate(line, words.next(), end, 'y', rows)?;
+        Ok(Pos { row, col })
     };
-    let (start, goal) = (position("start")?, position("goal")?);
+    let start = position("start")?;
+    let goal = position("goal")?;
     let word = words.next();
     let length =
         word.and_then(|word| word.parse().ok()).filter(|length| (0.0..f64::INFINITY).contains(length));
     let length = length.ok_or_else(|| line.unexpected(word, "the length, such as 7.41"))?;
-    line.expect_end(words.next(), "the length")?;
-    Ok(Scenario { bucket, map, rows, cols, start, goal, length })
+    let last = if has_sizes { "the length" } else { "seven fields (a file of nine begins with `version 1`)" };
+    line.expect_end(words.next(), last)?;
+    Ok(Scenario { bucket, map, rows: rows.unwrap_or(0), cols: cols.unwrap_or(0), start, goal, length })
+}
+
+fn read_coordinate(
+    line: Line<'_>,
+    word: Option<&str>,
+    end: &str,
+    axis: char,
+    size: Option<usize>,
+) -> Result<usize, FormatError> {
+    let value = word.and_then(|word| word.parse().ok());
+    value.filter(|&value| size.is_none_or(|size| value < size)).ok_or_else(|| {
+        let bound = size.map_or(String::new(), |size| format!(" below {size}"));
+        line.unexpected(word, &format!("the {end}'s {axis}, a whole number{bound}"))
+    })
 }
 
 /// Reads a line of `keyword` and at most one more word.

@@ -1,10 +1,8 @@
 use alloc::borrow::Cow;
-use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
-use core::str::FromStr;
 
 use super::decode::decode;
+use super::line::{Cursor, Line};
 use super::{FormatError, FormatErrorKind as Kind};
 use crate::grid::{Grid, Shape, split_line};
 
@@ -29,85 +27,6 @@ pub struct Reader<'a> {
     cursor: Cursor,
     /// The height of the grid, if a grid was the last thing read.
     after_rows: Option<usize>,
-}
-
-/// The end of what has been read, in bytes and in lines.
-#[derive(Clone, Copy, Debug, Default)]
-struct Cursor {
-    offset: usize,
-    line: usize,
-}
-
-/// A line that is not blank.
-#[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
-    pub(super) text: &'a str,
-    end: Cursor,
-}
-
-/// Files that were joined have byte-order marks inside, and DOS ended one with Ctrl-Z.
-fn is_blank(symbol: char) -> bool {
-    symbol.is_whitespace() || matches!(symbol, '\u{feff}' | '\u{1a}')
-}
-
-impl<'a> Line<'a> {
-    pub(super) fn words(self) -> impl DoubleEndedIterator<Item = &'a str> + Clone {
-        self.text.split(is_blank).filter(|word| !word.is_empty())
-    }
-
-    /// The characters that are not blank, with their columns.
-    pub(super) fn symbols(self) -> impl Iterator<Item = (usize, char)> {
-        (1..).zip(self.text.chars()).filter(|&(_, symbol)| !is_blank(symbol))
-    }
-
-    pub(super) fn error(self, column: Option<usize>, kind: Kind) -> FormatError {
-        FormatError { line: self.end.line, column, kind }
-    }
-
-    /// An error at `word`, which is a slice of this line, or at the line's end.
-    pub(super) fn unexpected(self, word: Option<&str>, expected: &str) -> FormatError {
-        let offset = word.map_or(self.text.len(), |word| word.as_ptr().addr() - self.text.as_ptr().addr());
-        let found = word.map_or("the end of the line".into(), |word| {
-            let start: String = word.chars().take(24).collect();
-            format!("{start:?}{}", if start.len() < word.len() { "..." } else { "" })
-        });
-        self.error(
-            Some(self.text[..offset].chars().count() + 1),
-            Kind::Unexpected { expected: expected.into(), found },
-        )
-    }
-
-    pub(super) fn parse<V: FromStr>(self, word: Option<&str>, expected: &str) -> Result<V, FormatError> {
-        word.and_then(|word| word.parse().ok()).ok_or_else(|| self.unexpected(word, expected))
-    }
-
-    pub(super) fn expect_end(self, word: Option<&str>, after: &str) -> Result<(), FormatError> {
-        word.map_or(Ok(()), |_| Err(self.unexpected(word, &format!("the end of the line after {after}"))))
-    }
-
-    fn read_row<T>(
-        self,
-        cols: usize,
-        cell: impl FnMut(char) -> Option<T>,
-        cells: &mut Vec<T>,
-    ) -> Result<(), FormatError> {
-        let (mut cell, mut found, mut last_column) = (cell, 0, 0);
-        for (column, symbol) in self.symbols() {
-            let value =
-                cell(symbol).ok_or_else(|| self.error(Some(column), Kind::UnknownSymbol { symbol }))?;
-            if found == cols {
-                return Err(
-                    self.error(Some(column), Kind::LongRow { expected: cols, found: self.symbols().count() })
-                );
-            }
-            cells.push(value);
-            (found, last_column) = (found + 1, column);
-        }
-        if found < cols {
-            return Err(self.error(Some(last_column + 1), Kind::ShortRow { expected: cols, found }));
-        }
-        Ok(())
-    }
 }
 
 impl<'a> Reader<'a> {
@@ -138,7 +57,8 @@ impl<'a> Reader<'a> {
     /// If the line is missing, or holds anything else.
     pub fn numbers<const N: usize>(&mut self, what: &str) -> Result<[usize; N], FormatError> {
         self.take_line(what, |line| {
-            let (mut words, mut numbers) = (line.words(), [0; N]);
+            let mut words = line.words();
+            let mut numbers = [0; N];
             for number in &mut numbers {
                 *number = line.parse(words.next(), what)?;
             }
@@ -175,8 +95,15 @@ impl<'a> Reader<'a> {
     /// Reads all the lines that are left as one grid, as wide as the first of them.
     ///
     /// # Errors
-    /// As for [`grid`](Self::grid).
+    /// As for [`grid`](Self::grid), and if blanks part pieces of more than one symbol, as in `1 10 1`. With no
+    /// width to check against, those could be cells or values: [`read_table`](super::read_table) reads values.
     pub fn grid_to_end<T>(&mut self, cell: impl FnMut(char) -> Option<T>) -> Result<Grid<T>, FormatError> {
+        for line in self.upcoming().filter(|line| line.words().nth(1).is_some()) {
+            if let Some(piece) = line.words().find(|piece| piece.chars().nth(1).is_some()) {
+                let expected = "one symbol between blanks (`read_table` reads longer values)";
+                return Err(line.unexpected(Some(piece), expected));
+            }
+        }
         let cols = self.peek().map_or(0, |line| line.symbols().count());
         self.grid(self.upcoming().count(), cols, cell)
     }
@@ -189,7 +116,8 @@ impl<'a> Reader<'a> {
         &mut self,
         mut case: impl FnMut(&mut Self) -> Result<C, E>,
     ) -> Result<Vec<C>, E> {
-        let ([expected], mut cases) = (self.numbers("the number of cases")?, Vec::new());
+        let [expected] = self.numbers("the number of cases")?;
+        let mut cases = Vec::new();
         for found in 0..expected {
             if self.is_at_end() {
                 return Err(self.error_at_end(Kind::MissingCase { expected, found }).into());
@@ -224,7 +152,8 @@ impl<'a> Reader<'a> {
         };
         let line = self.peek().ok_or_else(missing)?;
         let value = read(line)?;
-        (self.cursor, self.after_rows) = (line.end, None);
+        self.cursor = line.end;
+        self.after_rows = None;
         Ok(value)
     }
 
@@ -238,11 +167,11 @@ impl<'a> Reader<'a> {
         lines.filter(|line| line.symbols().next().is_some())
     }
 
-    fn peek(&self) -> Option<Line<'_>> {
+    pub(super) fn peek(&self) -> Option<Line<'_>> {
         self.upcoming().next()
     }
 
-    fn error_at_end(&self, kind: Kind) -> FormatError {
+    pub(super) fn error_at_end(&self, kind: Kind) -> FormatError {
         FormatError { line: self.cursor.line + 1, column: None, kind }
     }
 }

@@ -1,7 +1,7 @@
-use gridwave::Pos;
 use gridwave::format::{
-    FormatError, FormatErrorKind, Ground, read_keys, read_map, read_maze, read_scenarios,
+    FormatError, FormatErrorKind, Ground, Reader, read_keys, read_map, read_maze, read_scenarios, read_table,
 };
+use gridwave::{Grid, Pos};
 
 const MAZE: &str = "2 3\n110\n011\n";
 const KEYS: &str = "2\n2 3\n*A$\n.a*\ncz\n1 2\nab\n0\n";
@@ -52,7 +52,7 @@ fn every_variant_reads_as_the_clean_file() {
     assert_eq!(map.map(|ground| u8::from(ground.is_land())).to_string(), "1100\n0101");
     assert!(
         map[(1, 2)].leads_to(Ground::Water)
-            && map[(1, 2)].leads_to(Ground::Open)
+            && !map[(1, 2)].leads_to(Ground::Open)
             && !map[(1, 1)].leads_to(Ground::Water)
     );
     let scenario = &check(SCENARIOS, read_scenarios)[0];
@@ -133,12 +133,15 @@ fn bad_moving_ai_files_are_refused_with_the_cause_and_place() {
             (&MAP.replace("height 2", "height two"), "line 2, column 8: expected the number of rows"),
             (&MAP.replace("map\n", ""), "line 4, column 1: expected `map`"),
             (&MAP.replace('W', "w"), "line 6, column 3: unknown symbol 'w'"),
-            ("type octile\nheight 9999999999\nwidth 0\nmap\n", "line 4: a 9999999999x0 grid is too large"),
+            ("type octile\nheight 3999999999\nwidth 0\nmap\n", "line 4: a 3999999999x0 grid is too large"),
         ],
     );
     assert_refusals(
         read_scenarios,
         &[
+            ("versoin 1\n", "line 1, column 1: expected `version`"),
+            ("0 m 4 2 0 0 0 0 1\n", "line 1, column 15: expected the end of the line after seven fields"),
+            ("0 m 0 -1 0 0 1\n", "line 1, column 7: expected the start's y, a whole number, found"),
             ("version 2\n", "line 1, column 9: expected version 1 or 1.0"),
             (
                 "version 1.0\n0 m 4 2 4 0 0 0 1\n",
@@ -167,4 +170,89 @@ fn a_fault_in_the_encoding_is_located() {
             (&FormatErrorKind::Encoding, line, Some(column))
         );
     }
+}
+
+#[test]
+fn ground_leads_only_to_its_own_kind() {
+    let all = [Ground::Open, Ground::Swamp, Ground::Water, Ground::Trees, Ground::OutOfBounds];
+    let steps = Grid::from_fn(5, 5, |pos| u8::from(all[pos.row].leads_to(all[pos.col]))).unwrap();
+    assert_eq!(steps.to_string(), "11000\n11000\n00100\n00000\n00000");
+}
+
+#[test]
+fn the_other_forms_of_moving_ai_files_are_read() {
+    let clean = read_map(MAP).unwrap();
+    assert_eq!(read_map(MAP.to_lowercase()).unwrap(), clean);
+    assert_eq!(read_map(MAP.replace("TS", "ts")).unwrap(), clean);
+
+    let mut expected = read_scenarios(SCENARIOS).unwrap();
+    expected[0].rows = 0;
+    expected[0].cols = 0;
+    for version in ["", "version 0\n"] {
+        for variant in variants(&format!("{version}3 maps/a b.map 3 1 0 0 3.41\n")) {
+            assert_eq!(read_scenarios(variant).unwrap(), expected);
+        }
+    }
+}
+
+#[test]
+fn a_grid_with_no_header_is_not_mistaken_for_a_table() {
+    let read = |bytes: Vec<u8>| Reader::new(&bytes)?.grid_to_end(|symbol| symbol.to_digit(10));
+    assert_eq!(read("1 2 3\n 456 \n".into()).unwrap().to_string(), "123\n456");
+    assert_refusals(
+        read,
+        &[
+            ("1 10 1\n1 1 12\n", "line 1, column 3: expected one symbol between blanks (`read_table`"),
+            ("1 1 1 1\n12\t34\n", "line 2, column 1: expected one symbol between blanks"),
+        ],
+    );
+}
+
+#[test]
+fn a_table_is_read_however_it_was_saved() {
+    let clean = Grid::from_rows([[1, 12, 1], [1, -1, 305]]).unwrap();
+    for text in [
+        "1,12,1,\n1,-1,305",
+        "1;12;1;\r\n1;-1;305;\r\n",
+        "1, 12 ,1 ,\n\n1,-1,\t305\n",
+        "1\t12\t1\t\n1\t-1\t305\n",
+        "\t1\t\t12\t1\n\t1\t\t-1\t305\n",
+        "  1  12    1\n  1\t-1  305\n",
+        "1 12 1;\n1 -1 305;\n",
+        "\"1\",\"12\",\"1\"\n1, \"-1\",305\n",
+    ] {
+        assert_eq!(read_table::<i32>(text).as_ref(), Ok(&clean), "{text:?}");
+    }
+    for variant in variants("1 12 1\n1 -1 305\n") {
+        assert_eq!(read_table::<i32>(&variant).as_ref(), Ok(&clean), "{variant:?}");
+    }
+    assert_eq!(read_table::<f64>("0.5,\n1e3,").unwrap(), Grid::from_rows([[0.5], [1000.0]]).unwrap());
+    assert_eq!(read_table::<String>("deep water, a").unwrap().as_slice(), ["deep water", "a"]);
+}
+
+#[test]
+fn a_bad_or_ambiguous_table_is_refused_with_the_cause_and_place() {
+    const MIXED: &str = "line 1, column 1: expected a value of type f64 (a table has one kind of separator";
+    assert_refusals(
+        read_table::<f64>,
+        &[
+            (" \n", "line 1: the file is empty"),
+            ("1,,3\n", "line 1, column 3: expected a value, found an empty one"),
+            (",2,3\n", "line 1, column 1: expected a value, found an empty one"),
+            ("1,2,,\n", "line 1, column 5: expected a value, found an empty one"),
+            ("1,\"\"\n", "line 1, column 3: expected a value, found an empty one"),
+            ("1 2\n,\n", "line 2, column 1: expected a value"),
+            ("1\t\t3\n4\t5\t\n", "line 1, column 3: expected a value, found an empty one"),
+            ("1\t2\t\n\t5\t6\n", "line 2, column 1: expected a value, found an empty one"),
+            ("1,2,3\n\n4,5,\n", "line 3, column 5: short row: expected 3 cells, found 2"),
+            ("1 2\n3 4 5\n", "line 2, column 5: long row: expected 2 cells, found 3"),
+            ("x,y\n1,2\n", "line 1, column 1: expected a value of type f64 (a table has no header"),
+            ("1,5;2,5\n", MIXED),
+            ("1\u{a0}000\t2\u{a0}000\n", MIXED),
+            ("1,5 2,5\n", "line 1, column 3: expected a value of type f64 (a table has one kind"),
+            ("1,5\t2,5\n", "line 1, column 3: expected a value of type f64 (a table has one kind"),
+            ("1;2\n3,5\n", "line 2, column 1: expected a value of type f64 (a table has one kind"),
+            ("\"1,5\",\"2,5\"\n", "line 1, column 1: expected a value with no separator or quote inside"),
+        ],
+    );
 }
