@@ -4,6 +4,7 @@
 mod picture;
 
 mod level;
+mod path_data;
 mod svg;
 mod text;
 

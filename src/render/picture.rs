@@ -1,6 +1,6 @@
 use alloc::vec::Vec;
 
-use crate::engine::{Distances, Region};
+use crate::engine::{Costs, Distances, Region};
 use crate::grid::{Grid, Pos};
 
 /// What became of a key, a door or a document.
@@ -26,14 +26,28 @@ pub(super) struct Look {
     pub(super) badge: Option<Badge>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stroke {
+    Path,
+    Waypoints,
+}
+
+/// At least one cell, and all of them inside the picture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Line {
+    pub(super) stroke: Stroke,
+    pub(super) cells: Vec<Pos>,
+}
+
 /// A grid with answers drawn over it. Print it for text, or call [`to_svg`](Self::to_svg).
 ///
 /// | | Text | SVG |
 /// |---|---|---|
 /// | wall, floor | `#`, `.` | dark grey, white |
 /// | path or walk | `+` | a vermilion line, from a ring to a dot |
+/// | waypoints | `o` | black dots, joined by thin straight lines |
 /// | region | `~` | pale blue |
-/// | distance | its number | from yellow (near) to deep blue |
+/// | distance or cost | its number | from yellow (near) to deep blue |
 /// | key | its letter | a disc: yellow if held, else hollow |
 /// | door | its letter; `/` if opened | a square: green outline if opened, solid vermilion if locked, else grey |
 /// | document | `$`; `!` if missed | a diamond: solid blue if taken, else hollow |
@@ -55,7 +69,7 @@ pub(super) struct Look {
 #[must_use = "a picture does nothing until it is printed"]
 pub struct Picture {
     pub(super) looks: Grid<Look>,
-    pub(super) lines: Vec<Vec<Pos>>,
+    pub(super) lines: Vec<Line>,
 }
 
 impl Picture {
@@ -78,9 +92,18 @@ impl Picture {
     /// Draws the cells of a [`Path`](crate::Path) or a [`Route`](crate::Route).
     ///
     /// In SVG a move longer than a knight's, such as one across a joined edge, is dotted.
-    pub fn path(mut self, cells: &[Pos]) -> Self {
-        let inside = cells.split(|pos| !self.looks.contains(pos)).filter(|line| !line.is_empty());
-        self.lines.extend(inside.map(<[Pos]>::to_vec));
+    pub fn path(self, cells: &[Pos]) -> Self {
+        self.line(Stroke::Path, cells)
+    }
+
+    /// Draws [waypoints](Grid::waypoints), and in SVG the straight lines between them.
+    pub fn waypoints(self, waypoints: &[Pos]) -> Self {
+        self.line(Stroke::Waypoints, waypoints)
+    }
+
+    fn line(mut self, stroke: Stroke, cells: &[Pos]) -> Self {
+        let inside = cells.split(|pos| !self.looks.contains(pos)).filter(|cells| !cells.is_empty());
+        self.lines.extend(inside.map(|cells| Line { stroke, cells: cells.to_vec() }));
         self
     }
 
@@ -95,6 +118,11 @@ impl Picture {
     /// Shows distances: as aligned numbers in text, and as a heat map in SVG.
     pub fn distances(self, distances: &Distances) -> Self {
         self.shade(|pos| distances.get(pos).map(u64::from))
+    }
+
+    /// Shows costs, as [`distances`](Self::distances) shows steps.
+    pub fn costs(self, costs: &Costs) -> Self {
+        self.shade(|pos| costs.get(pos))
     }
 
     /// Shows a value for each cell that has one, in place of any shown before: numbers in text, heat in SVG.

@@ -4,7 +4,8 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use core::fmt::{self, Write};
 
-use super::picture::{Badge, Look, Picture};
+use super::path_data::PathData;
+use super::picture::{Badge, Look, Picture, Stroke};
 use super::text::printable;
 use crate::grid::Pos;
 
@@ -62,7 +63,8 @@ fn write_document(svg: &mut String, pictures: &[Picture]) -> fmt::Result {
     let rows = pictures().map(|picture| picture.looks.rows() + 1).sum::<usize>().max(2) - 1;
     let longest_side = pictures().map(|picture| picture.looks.rows()).fold(cols, usize::max);
     let scale = (1024 / longest_side).clamp(1, 28);
-    let (width, height) = (cols * scale, rows * scale);
+    let width = cols * scale;
+    let height = rows * scale;
     write!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
     writeln!(
         svg,
@@ -73,8 +75,10 @@ fn write_document(svg: &mut String, pictures: &[Picture]) -> fmt::Result {
         writeln!(svg, r#"<g transform="translate(0 {top})">"#)?;
         write_cells(svg, picture)?;
         // At least about three pixels wide, however small the cells.
-        let pen = ["3", "1.5", "1", ".7", ".5"].get(scale - 1).unwrap_or(&".3");
-        picture.lines.iter().try_for_each(|line| write_line(svg, line, pen))?;
+        let pen = [3.0, 1.5, 1.0, 0.7, 0.5].get(scale - 1).copied().unwrap_or(0.3);
+        let lines = |stroke| picture.lines.iter().filter(move |line| line.stroke == stroke);
+        lines(Stroke::Path).try_for_each(|line| write_path(svg, &line.cells, pen))?;
+        lines(Stroke::Waypoints).try_for_each(|line| write_waypoints(svg, &line.cells, pen))?;
         picture.looks.iter().try_for_each(|(pos, look)| write_marker(svg, pos, look))?;
         writeln!(svg, "</g>")?;
         top += picture.looks.rows() + 1;
@@ -92,19 +96,19 @@ fn write_cells(svg: &mut String, picture: &Picture) -> fmt::Result {
         None if look.is_wall => WALL,
         None => WHITE,
     });
-    let mut outlines: BTreeMap<Colour, String> = BTreeMap::new();
+    let mut outlines: BTreeMap<Colour, PathData> = BTreeMap::new();
     for (row, fills) in fills.iter_rows().enumerate() {
         let mut col = 0;
         for run in fills.chunk_by(PartialEq::eq) {
             if run[0] != WHITE {
-                write!(outlines.entry(run[0]).or_default(), "M{col} {row}h{0}v1h-{0}z", run.len())?;
+                outlines.entry(run[0]).or_default().run(Pos { row, col }, run.len())?;
             }
             col += run.len();
         }
     }
     writeln!(svg, r#"<rect width="{}" height="{}" fill="{WHITE}"/>"#, looks.cols(), looks.rows())?;
     (outlines.iter()).try_for_each(|(fill, outline)| {
-        writeln!(svg, r#"<path fill="{fill}" shape-rendering="crispEdges" d="{outline}"/>"#)
+        outline.write(svg, format_args!(r#"fill="{fill}" shape-rendering="crispEdges" "#))
     })
 }
 
@@ -122,26 +126,37 @@ fn heat(value: u64, greatest: u64) -> Colour {
     if shade < HALF { blend(YELLOW, SKY_BLUE, shade) } else { blend(SKY_BLUE, BLUE, shade - HALF) }
 }
 
-fn write_line(svg: &mut String, line: &[Pos], pen: &str) -> fmt::Result {
-    let (first, last) = (line[0], line[line.len() - 1]);
-    let (mut steps, mut jumps) = (String::new(), String::new());
-    write!(steps, "M{} {}", first.col, first.row)?;
-    for pair in line.windows(2) {
-        let (from, to) = (pair[0], pair[1]);
-        let is_jump = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) > 2;
-        write!(steps, "{}{} {}", if is_jump { 'M' } else { 'L' }, to.col, to.row)?;
-        if is_jump {
-            write!(jumps, "M{} {}L{} {}", from.col, from.row, to.col, to.row)?;
-        }
+/// Opens a group in which whole numbers are the centres of cells.
+fn open_strokes(svg: &mut String, colour: Colour, pen: f32) -> fmt::Result {
+    write!(svg, r#"<g transform="translate(.5 .5)" fill="none" stroke="{colour}" stroke-width="{pen}" "#)?;
+    writeln!(svg, r#"stroke-linecap="round" stroke-linejoin="round">"#)
+}
+
+fn write_path(svg: &mut String, cells: &[Pos], pen: f32) -> fmt::Result {
+    let mut steps = PathData::default();
+    let mut jumps = PathData::default();
+    for (&from, &to) in cells.iter().zip(&cells[1..]) {
+        let data = if from.chebyshev(to) > 2 { &mut jumps } else { &mut steps };
+        data.segment(from, to)?;
     }
-    write!(svg, r#"<g transform="translate(.5 .5)" fill="none" stroke="{VERMILION}" stroke-width="{pen}" "#)?;
-    write!(svg, r#"stroke-linecap="round" stroke-linejoin="round"><path d="{steps}"/>"#)?;
-    if !jumps.is_empty() {
-        write!(svg, r#"<path stroke-width=".12" stroke-dasharray="0 .3" d="{jumps}"/>"#)?;
-    }
-    for (Pos { row, col }, fill) in [(last, VERMILION), (first, WHITE)] {
+    open_strokes(svg, VERMILION, pen)?;
+    steps.write(svg, "")?;
+    jumps.write(svg, r#"stroke-width=".12" stroke-dasharray="0 .3" "#)?;
+    for (Pos { row, col }, fill) in [(cells[cells.len() - 1], VERMILION), (cells[0], WHITE)] {
         write!(svg, r#"<circle cx="{col}" cy="{row}" r="{pen}" stroke-width=".15" fill="{fill}"/>"#)?;
     }
+    writeln!(svg, "</g>")
+}
+
+fn write_waypoints(svg: &mut String, waypoints: &[Pos], pen: f32) -> fmt::Result {
+    let mut legs = PathData::default();
+    waypoints.iter().zip(&waypoints[1..]).try_for_each(|(&from, &to)| legs.segment(from, to))?;
+    // The round caps of a segment of no length make a dot.
+    let mut dots = PathData::default();
+    waypoints.iter().try_for_each(|&pos| dots.segment(pos, pos))?;
+    open_strokes(svg, INK, pen / 2.0)?;
+    legs.write(svg, "")?;
+    dots.write(svg, format_args!(r#"stroke-width="{}" "#, pen * 2.0))?;
     writeln!(svg, "</g>")
 }
 

@@ -1,12 +1,15 @@
 use core::fmt;
 
-use super::picture::{Badge, Look, Picture};
+use super::picture::{Badge, Look, Picture, Stroke};
 
 /// A line for each row, with no final newline. With numbers, cells are right-aligned in columns.
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut on_line = self.looks.map(|_| false);
-        self.lines.iter().flatten().for_each(|pos| on_line[pos] = true);
+        let mut marks = self.looks.map(|_| None);
+        for (stroke, mark) in [(Stroke::Path, '+'), (Stroke::Waypoints, 'o')] {
+            let lines = self.lines.iter().filter(|line| line.stroke == stroke);
+            lines.flat_map(|line| &line.cells).for_each(|pos| marks[pos] = Some(mark));
+        }
         let digits = self.greatest_value().map(|greatest| greatest.max(1).ilog10() as usize + 1);
         let width = digits.unwrap_or(1);
         let gap = if digits.is_some() { " " } else { "" };
@@ -16,7 +19,7 @@ impl fmt::Display for Picture {
                 (_, 0) => f.write_str("\n")?,
                 _ => f.write_str(gap)?,
             }
-            match (marker(look).or(on_line[pos].then_some('+')), look.value) {
+            match (marker(look).or(marks[pos]), look.value) {
                 (None, Some(value)) => write!(f, "{value:>width$}")?,
                 (symbol, _) => write!(f, "{:>width$}", symbol.unwrap_or(background(look)))?,
             }

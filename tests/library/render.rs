@@ -1,15 +1,13 @@
 use gridwave::render::Picture;
-use gridwave::{Grid, KeySet, KeyWalk, Search, collect_documents};
+use gridwave::{EntryCost, Grid, KeySet, KeyWalk, Pos, Router, Search, collect_documents};
 
 use crate::{chars, maps, positions, tiles};
 
 #[test]
 fn text_shows_regions_paths_and_aligned_distances() {
     let grid = chars("......#.\n#####.#.\n......#.");
-    let (search, picture) = (
-        || Search::over(&grid, |_, &cell| cell == '.').start((0, 0)),
-        || Picture::new(&grid, |&cell| cell == '.'),
-    );
+    let search = || Search::over(&grid, |_, &cell| cell == '.').start((0, 0));
+    let picture = || Picture::new(&grid, |&cell| cell == '.');
     let drawn = picture().region(&search().flood().unwrap()).path(&positions([(0, 0), (0, 1), (9, 9)]));
     assert_eq!(drawn.to_string(), "++~~~~#.\n#####~#.\n~~~~~~#.");
     let expected = " 0  1  2  3  4  5  #  .\n #  #  #  #  #  6  #  .\n12 11 10  9  8  7  #  .";
@@ -50,4 +48,45 @@ fn svg_merges_runs() {
         Search::over(&caves, |_, &open| open).start(maps::mainland(&caves)[0]).distances().unwrap();
     let svg = Picture::new(&caves, |&open| open).distances(&distances).to_svg();
     assert!(svg.len() < 1_000_000 && svg.matches('<').count() < 50, "{} bytes", svg.len());
+}
+
+#[test]
+fn costs_are_shown_as_numbers() {
+    let grid = Grid::from_rows([[Some(1), Some(5_000_000_000), None]]).unwrap();
+    let costs = Router::new(&grid, EntryCost::new(&grid, |_, &cost| cost)).start((0, 0)).costs().unwrap();
+    let picture = Picture::new(&grid, Option::is_some).costs(&costs);
+    assert_eq!(picture.to_string(), "         0 5000000000          #");
+}
+
+#[test]
+fn waypoints_are_drawn_over_their_path_in_either_order() {
+    let blank = || Picture::new(&chars(".....\n....."), |_| true);
+    let path = positions([(0, 0), (0, 1), (0, 2), (0, 3), (1, 4)]);
+    let waypoints = positions([(0, 0), (1, 4), (9, 9)]);
+    let picture = blank().waypoints(&waypoints).path(&path);
+    assert_eq!(picture.to_string(), "o+++.\n....o");
+    let svg = picture.to_svg();
+    assert!(svg.contains(r#"<path d="M0 0L4 1"/>"#) && svg.contains(r#"d="M0 0L0 0M4 1L4 1""#), "{svg}");
+    assert_eq!(svg, blank().path(&path).waypoints(&waypoints).to_svg());
+}
+
+#[test]
+fn long_outlines_of_every_kind_are_split_and_nothing_is_lost() {
+    let board = Grid::from_fn(300, 300, |pos| (pos.row + pos.col) % 2 == 0).unwrap();
+    let blank = || Picture::new(&board, |_| true);
+    let snake = |pos: Pos| Pos::new(pos.row, if pos.row % 2 == 0 { pos.col } else { 299 - pos.col });
+    let steps: Vec<Pos> = board.positions().map(snake).collect();
+    let jumps: Vec<Pos> = board.positions().map(|pos| Pos::new(pos.row, pos.col * 7 % 300)).collect();
+    for (picture, command, expected) in [
+        (Picture::new(&board, |&open| open), 'z', 45_000),
+        (blank().path(&steps), 'L', 89_999),
+        (blank().path(&jumps), 'L', 89_999),
+        (blank().waypoints(&jumps), 'L', 89_999 + 90_000),
+    ] {
+        let svg = picture.to_svg();
+        let outlines: Vec<&str> =
+            svg.split(" d=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+        assert!(outlines.iter().all(|outline| outline.starts_with('M') && outline.len() < 100_000));
+        assert_eq!(outlines.concat().matches(command).count(), expected);
+    }
 }
