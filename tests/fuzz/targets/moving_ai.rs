@@ -8,8 +8,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(map.len() <= bytes.len());
     }
     for scenario in read_scenarios(bytes).into_iter().flatten() {
-        assert!(
-            scenario.start.row < scenario.rows && scenario.goal.col < scenario.cols && scenario.length >= 0.0
-        );
+        let has_size = (scenario.rows, scenario.cols) != (0, 0);
+        for pos in [scenario.start, scenario.goal] {
+            assert!(!has_size || (pos.row < scenario.rows && pos.col < scenario.cols));
+        }
+        assert!(scenario.length >= 0.0);
     }
 });

@@ -9,8 +9,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for saved in
         [serde_json::from_slice::<Saved>(bytes).ok(), postcard::from_bytes(bytes).ok()].into_iter().flatten()
     {
-        assert_eq!(saved.0.as_slice().len(), saved.0.rows() * saved.0.cols());
-        assert!(collect_documents(&saved.0, &saved.1).region().len() <= saved.0.len());
+        let (grid, keys, _) = &saved;
+        assert_eq!(grid.as_slice().len(), grid.rows() * grid.cols());
+        assert!(collect_documents(grid, keys).region().len() <= grid.len());
         assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&saved).unwrap()), Ok(saved));
     }
 });
