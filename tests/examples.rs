@@ -65,6 +65,15 @@ fn each_example_solves_its_sample_from_a_file_or_standard_input() {
 }
 
 #[test]
+fn waypoints_are_listed_and_drawn() {
+    let drawn = answers("waypoints", &[&"--show"], b"@...\n###.\n###$\n");
+    assert_eq!(drawn, "o++o\n###+\n###o\n[(0, 0), (0, 3), (2, 3)]\n");
+    assert_eq!(answers("waypoints", &[], b"@#$\n"), "no way\n");
+    let sample = answers("waypoints", &[&"examples/maps/waypoints.txt"], b"");
+    assert!(sample.starts_with("[(2, 2), ") && sample.ends_with(", (2, 37)]\n"), "{sample}");
+}
+
+#[test]
 fn no_way_through_is_minus_one() {
     assert_eq!(answers("maze", &[], b"2 2\n10\n01\n"), "-1\n");
     assert_eq!(answers("maze", &[], b"1 1\n1\n"), "1\n");
