@@ -35,9 +35,15 @@ pub fn read_table<T: FromStr>(input: impl AsRef<[u8]>) -> Result<Grid<T>, Format
     let separator = Separator::of(first);
     let mut cells = Vec::new();
     let mut shape = Shape::default();
-    for line in reader.upcoming() {
+    // A spreadsheet writes the unused rows below a table as separators alone.
+    let last_used =
+        reader.upcoming().filter(|line| !line.symbols().all(|(_, symbol)| is_mark(symbol))).last();
+    for line in
+        reader.upcoming().take_while(|line| last_used.is_none_or(|last| line.end.line <= last.end.line))
+    {
         if separator == Separator::Blanks {
             check_tab_stops(first, line)?;
+            check_digit_groups(line)?;
         }
         for field in separator.fields(line) {
             cells.push(read_value(line, field)?);
@@ -81,10 +87,14 @@ impl Separator {
     }
 }
 
+fn is_mark(symbol: char) -> bool {
+    matches!(symbol, ',' | ';')
+}
+
 /// The line without the separator that may end it. A separator with nothing before it ends no row.
 fn row_text(line: Line<'_>) -> &str {
     let text = line.text.trim_matches(is_blank);
-    text.strip_suffix([',', ';']).filter(|row| !row.is_empty()).unwrap_or(text)
+    text.strip_suffix(is_mark).filter(|row| !row.is_empty()).unwrap_or(text)
 }
 
 fn read_value<T: FromStr>(line: Line<'_>, field: &str) -> Result<T, FormatError> {
@@ -97,9 +107,9 @@ fn read_value<T: FromStr>(line: Line<'_>, field: &str) -> Result<T, FormatError>
         return Err(line.unexpected(Some(field), "a value with no separator or quote inside its quotes"));
     }
     text.parse().map_err(|_| {
-        let hint = if text.contains(|symbol| is_blank(symbol) || matches!(symbol, ',' | ';')) {
+        let hint = if text.contains(|symbol| is_blank(symbol) || is_mark(symbol)) {
             " (a table has one kind of separator, and no header, decimal commas or grouped digits)"
-        } else if text.contains(char::is_alphabetic) && !text.starts_with(char::is_numeric) {
+        } else if text.starts_with(|symbol: char| symbol.is_alphabetic() || symbol == '#') {
             " (a table has no header or comments)"
         } else {
             ""
@@ -121,6 +131,22 @@ fn check_tab_stops(first: Line<'_>, line: Line<'_>) -> Result<(), FormatError> {
         }
     }
     Ok(())
+}
+
+/// Between tabs, `1 200` could be one value or two.
+fn check_digit_groups(line: Line<'_>) -> Result<(), FormatError> {
+    let is_grouped = |field: &&str| {
+        field
+            .split_once(' ')
+            .is_some_and(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count() == 3)
+    };
+    let row = row_text(line);
+    match row.split('\t').map(str::trim).find(is_grouped) {
+        Some(field) if row.contains('\t') => {
+            Err(line.unexpected(Some(field), "one value between tabs, with no grouped digits"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn empty_value(line: Line<'_>, field: &str) -> FormatError {

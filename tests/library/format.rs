@@ -213,6 +213,7 @@ fn a_table_is_read_however_it_was_saved() {
     let clean = Grid::from_rows([[1, 12, 1], [1, -1, 305]]).unwrap();
     for text in [
         "1,12,1,\n1,-1,305",
+        "1,12,1\n1,-1,305\n,,\n,,\n",
         "1;12;1;\r\n1;-1;305;\r\n",
         "1, 12 ,1 ,\n\n1,-1,\t305\n",
         "1\t12\t1\t\n1\t-1\t305\n",
@@ -241,7 +242,9 @@ fn a_bad_or_ambiguous_table_is_refused_with_the_cause_and_place() {
             (",2,3\n", "line 1, column 1: expected a value, found an empty one"),
             ("1,2,,\n", "line 1, column 5: expected a value, found an empty one"),
             ("1,\"\"\n", "line 1, column 3: expected a value, found an empty one"),
-            ("1 2\n,\n", "line 2, column 1: expected a value"),
+            ("1,2\n,\n3,4\n", "line 2, column 1: expected a value, found an empty one"),
+            (",,\n", "line 1, column 1: expected a value, found an empty one"),
+            ("1 200\t2 000\n", "line 1, column 1: expected one value between tabs"),
             ("1\t\t3\n4\t5\t\n", "line 1, column 3: expected a value, found an empty one"),
             ("1\t2\t\n\t5\t6\n", "line 2, column 1: expected a value, found an empty one"),
             ("1,2,3\n\n4,5,\n", "line 3, column 5: short row: expected 3 cells, found 2"),
