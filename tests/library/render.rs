@@ -74,7 +74,7 @@ fn waypoints_are_drawn_over_their_path_in_either_order() {
 fn long_outlines_of_every_kind_are_split_and_nothing_is_lost() {
     let board = Grid::from_fn(300, 300, |pos| (pos.row + pos.col) % 2 == 0).unwrap();
     let blank = || Picture::new(&board, |_| true);
-    let snake = |pos: Pos| Pos::new(pos.row, if pos.row % 2 == 0 { pos.col } else { 299 - pos.col });
+    let snake = |pos: Pos| Pos::new(pos.row, if pos.row.is_multiple_of(2) { pos.col } else { 299 - pos.col });
     let steps: Vec<Pos> = board.positions().map(snake).collect();
     let jumps: Vec<Pos> = board.positions().map(|pos| Pos::new(pos.row, pos.col * 7 % 300)).collect();
     for (picture, command, expected) in [
