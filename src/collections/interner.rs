@@ -1,12 +1,19 @@
+//! A hash set that numbers its values, so that large ones can be handled as `u32`s.
+
 use alloc::vec::Vec;
 use core::hash::{Hash, Hasher};
 
+use super::allowance::{Allowance, Refused};
 use super::narrow;
 
+/// A slot holds a value's number plus one, or this.
+const EMPTY: u32 = 0;
+
 /// Numbers values from 0 in the order in which they are first seen.
+#[derive(Clone)]
 pub(crate) struct Interner<V> {
     values: Vec<V>,
-    /// Open addressing, at most half full. A slot holds a number plus one.
+    /// Open addressing with linear probing, at most half full. The length is 0 or a power of two.
     slots: Vec<u32>,
 }
 
@@ -16,24 +23,14 @@ impl<V> Default for Interner<V> {
     }
 }
 
-impl<V: Eq + Hash> Interner<V> {
-    #[inline]
-    pub(crate) fn value(&self, number: u32) -> &V {
-        &self.values[number as usize]
+impl<V> Interner<V> {
+    pub(crate) fn len(&self) -> usize {
+        self.values.len()
     }
 
     #[inline]
-    pub(crate) fn number(&mut self, value: V) -> u32 {
-        if size_of::<V>() == 0 {
-            if self.values.is_empty() {
-                self.values.push(value);
-            }
-            return 0;
-        }
-        match self.find(&value) {
-            Ok(number) => number,
-            Err(slot) => self.insert(slot, value),
-        }
+    pub(crate) fn value(&self, number: u32) -> &V {
+        &self.values[number as usize]
     }
 
     /// Forgets the values and keeps the memory. The table starts small again, so this takes constant time.
@@ -41,10 +38,30 @@ impl<V: Eq + Hash> Interner<V> {
         self.values.clear();
         self.slots.clear();
     }
+}
+
+impl<V: Eq + Hash> Interner<V> {
+    /// The number of a value that has been seen.
+    #[inline]
+    pub(crate) fn get(&self, value: &V) -> Option<u32> {
+        self.find(value).ok()
+    }
+
+    /// The value's number, which is new if the value is.
+    #[inline]
+    pub(crate) fn intern(&mut self, value: V, allowance: &mut Allowance) -> Result<u32, Refused> {
+        match self.find(&value) {
+            Ok(number) => Ok(number),
+            Err(slot) => self.insert(slot, value, allowance),
+        }
+    }
 
     /// The value's number, or the empty slot where it belongs.
     #[inline]
     fn find(&self, value: &V) -> Result<u32, usize> {
+        if size_of::<V>() == 0 {
+            return if self.values.is_empty() { Err(0) } else { Ok(0) };
+        }
         let mut hasher = FoldHasher(0);
         value.hash(&mut hasher);
         #[expect(clippy::cast_possible_truncation, reason = "any bits of the hash will do")]
@@ -52,7 +69,7 @@ impl<V: Eq + Hash> Interner<V> {
         loop {
             slot &= self.slots.len().wrapping_sub(1);
             match self.slots.get(slot) {
-                None | Some(0) => return Err(slot),
+                None | Some(&EMPTY) => return Err(slot),
                 Some(&held) if self.value(held - 1) == value => return Ok(held - 1),
                 Some(_) => slot += 1,
             }
@@ -60,21 +77,33 @@ impl<V: Eq + Hash> Interner<V> {
     }
 
     #[inline(never)]
-    fn insert(&mut self, slot: usize, value: V) -> u32 {
-        self.values.push(value);
-        let count = self.values.len();
-        if 2 * count <= self.slots.len() {
-            self.slots[slot] = narrow(count);
+    fn insert(&mut self, slot: usize, value: V, allowance: &mut Allowance) -> Result<u32, Refused> {
+        let number = self.values.len();
+        let count = u32::try_from(number + 1).map_err(|_| Refused::Allocator)?;
+        if size_of::<V>() == 0 {
+            self.values.push(value);
+        } else if number < self.slots.len() / 2 {
+            allowance.push(&mut self.values, value)?;
+            self.slots[slot] = count;
         } else {
-            self.slots.clear();
-            self.slots.resize((2 * count).next_power_of_two().max(64), 0);
-            for (number, value) in (1..).zip(&self.values) {
-                if let Err(slot) = self.find(value) {
-                    self.slots[slot] = number;
-                }
+            let len = self.slots.len().saturating_mul(2).max(64);
+            let more = len - self.slots.len();
+            allowance.reserve(&mut self.slots, more)?;
+            allowance.push(&mut self.values, value)?;
+            self.rehash(len);
+        }
+        Ok(narrow(number))
+    }
+
+    fn rehash(&mut self, len: usize) {
+        debug_assert!(len.is_power_of_two() && len >= 2 * self.values.len());
+        self.slots.clear();
+        self.slots.resize(len, EMPTY);
+        for (held, value) in (1..).zip(&self.values) {
+            if let Err(slot) = self.find(value) {
+                self.slots[slot] = held;
             }
         }
-        narrow(count - 1)
     }
 }
 

@@ -1,14 +1,21 @@
-//! A priority queue for integer keys that never fall below the last one taken: a radix heap.
+//! A priority queue for integer keys that seldom fall below the last one taken: a radix heap (Ahuja,
+//! Mehlhorn, Orlin and Tarjan).
 //!
-//! A key is filed under its highest digit that differs from the last key taken. The lowest digit is wide, and
-//! its buckets each hold one key, so most costs are sorted as they are filed. When those run out, the next bucket
-//! up is filed again. Equal keys mostly come out newest first, which suits an estimate.
+//! The *floor* is the last key taken from the buckets. A key is filed under its highest digit that differs from
+//! the floor. The lowest digit is wide, and its buckets each hold one key, so most keys are sorted as they are
+//! filed. When those run out, the next bucket up is filed again. Equal keys mostly come out newest first, which
+//! suits an estimate.
+//!
+//! No key in the buckets is below the floor. Keys that are, as an inconsistent estimate makes them, wait in a
+//! binary heap, and come out first.
 #![expect(clippy::inline_always, reason = "these run for every node")]
 
+use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
-use core::mem;
+use core::cmp::Reverse;
+use core::{iter, mem};
 
-use super::narrow;
+use super::allowance::{Allowance, Refused};
 
 const LOW_BITS: u32 = 11;
 const LOW_BUCKETS: usize = 1 << LOW_BITS;
@@ -46,6 +53,7 @@ impl Buckets {
     /// Makes `slot` the head of the bucket for `key`, and returns the old head.
     #[inline(always)]
     fn file(&mut self, key: u64, slot: u32) -> u32 {
+        debug_assert!(key >= self.floor);
         let bucket = match ((key ^ self.floor) >> LOW_BITS).checked_ilog2() {
             None => low_digit(key),
             Some(bit) => {
@@ -82,44 +90,81 @@ pub(crate) struct RadixHeap<I> {
     /// The list of entries that are free to use again, so that the live ones stay in cache.
     spare: u32,
     buckets: Buckets,
+    /// Keys with their entries.
+    below_floor: BinaryHeap<Reverse<(u64, u32)>>,
 }
 
 impl<I: Copy + Default> RadixHeap<I> {
+    /// Empties the heap. A new one must begin too.
     pub(crate) fn begin(&mut self) {
         self.entries.clear();
         self.entries.push(Entry::default());
+        self.spare = NONE;
+        self.below_floor.clear();
         self.buckets.heads.resize(64 * WORDS, NONE);
         while let Some(bucket) = self.buckets.unmark_lowest() {
             self.buckets.heads[bucket] = NONE;
         }
         self.buckets.heads[low_digit(self.buckets.floor)] = NONE;
-        (self.spare, self.buckets.floor) = (NONE, 0);
+        self.buckets.floor = 0;
     }
 
     /// Every item that is waiting, and some that were taken.
-    pub(crate) fn items(&self) -> impl Iterator<Item = I> {
+    pub(crate) fn items(&self) -> impl ExactSizeIterator<Item = I> {
         self.entries.iter().skip(1).map(|entry| entry.item)
     }
 
-    /// A key below the last one taken is raised to it. An inconsistent estimate stays admissible that way.
     #[inline(always)]
-    pub(crate) fn push(&mut self, key: u64, item: I) {
+    pub(crate) fn push(&mut self, key: u64, item: I, allowance: &mut Allowance) -> Result<(), Refused> {
         if self.spare == NONE {
-            self.add_spare();
+            self.add_spare(allowance)?;
         }
-        let (key, slot) = (key.max(self.buckets.floor), self.spare);
-        let entry = Entry { key, item, next: self.buckets.file(key, slot) };
-        self.spare = mem::replace(&mut self.entries[slot as usize], entry).next;
+        let slot = self.spare;
+        let next = if key >= self.buckets.floor {
+            self.buckets.file(key, slot)
+        } else {
+            self.push_below_floor(key, slot, allowance)?;
+            NONE
+        };
+        self.spare = mem::replace(&mut self.entries[slot as usize], Entry { key, item, next }).next;
+        Ok(())
     }
 
     #[cold]
-    fn add_spare(&mut self) {
-        self.spare = narrow(self.entries.len());
-        self.entries.push(Entry::default());
+    fn add_spare(&mut self, allowance: &mut Allowance) -> Result<(), Refused> {
+        let slot = u32::try_from(self.entries.len()).map_err(|_| Refused::Allocator)?;
+        allowance.push(&mut self.entries, Entry::default())?;
+        self.spare = slot;
+        Ok(())
+    }
+
+    #[cold]
+    fn push_below_floor(&mut self, key: u64, slot: u32, allowance: &mut Allowance) -> Result<(), Refused> {
+        if self.below_floor.len() == self.below_floor.capacity() {
+            let mut keys = mem::take(&mut self.below_floor).into_vec();
+            allowance.reserve(&mut keys, 1)?;
+            self.below_floor = keys.into();
+        }
+        self.below_floor.push(Reverse((key, slot)));
+        Ok(())
+    }
+
+    /// An item with the least key.
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> Option<I> {
+        let slot = if self.below_floor.is_empty() { self.unlink_least()? } else { self.pop_below_floor()? };
+        let entry = &mut self.entries[slot as usize];
+        entry.next = mem::replace(&mut self.spare, slot);
+        Some(entry.item)
+    }
+
+    #[cold]
+    fn pop_below_floor(&mut self) -> Option<u32> {
+        self.below_floor.pop().map(|Reverse((_, slot))| slot)
     }
 
     #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Option<I> {
+    fn unlink_least(&mut self) -> Option<u32> {
         while self.buckets.heads[low_digit(self.buckets.floor)] == NONE {
             let bucket = self.buckets.unmark_lowest()?;
             if bucket < LOW_BUCKETS {
@@ -129,24 +174,46 @@ impl<I: Copy + Default> RadixHeap<I> {
             }
         }
         let head = &mut self.buckets.heads[low_digit(self.buckets.floor)];
-        let entry = &mut self.entries[*head as usize];
-        (*head, entry.next, self.spare) = (entry.next, self.spare, *head);
-        Some(entry.item)
+        Some(mem::replace(head, self.entries[*head as usize].next))
     }
 
     /// Files the entries of a bucket again, with the least of them as the floor.
     fn refile(&mut self, bucket: usize) {
         let Self { entries, buckets, .. } = self;
-        let first = mem::replace(&mut buckets.heads[bucket], NONE);
-        let (mut slot, mut least) = (first, u64::MAX);
-        while slot != NONE {
-            let entry = &entries[slot as usize];
-            (slot, least) = (entry.next, least.min(entry.key));
-        }
-        (slot, buckets.floor) = (first, least);
+        let mut slot = mem::replace(&mut buckets.heads[bucket], NONE);
+        let following = |entry: &&Entry<I>| (entry.next != NONE).then(|| &entries[entry.next as usize]);
+        let list = iter::successors(Some(&entries[slot as usize]), following);
+        buckets.floor = list.fold(u64::MAX, |least, entry| least.min(entry.key));
         while slot != NONE {
             let entry = &mut entries[slot as usize];
             slot = mem::replace(&mut entry.next, buckets.file(entry.key, slot));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::maps::Rng;
+
+    #[test]
+    fn keys_come_out_in_order_however_they_went_in() {
+        let mut heap = RadixHeap::default();
+        let allowance = &mut Allowance::new(None);
+        for seed in 0..200 {
+            let rng = &mut Rng(seed);
+            let bits = 1 + rng.below(64);
+            let mut twin = BinaryHeap::new();
+            heap.begin();
+            for _ in 0..300 {
+                if rng.chance(60) {
+                    let key = rng.next() >> (64 - bits);
+                    heap.push(key, key, allowance).unwrap();
+                    twin.push(Reverse(key));
+                } else {
+                    assert_eq!(heap.pop().map(Reverse), twin.pop());
+                }
+            }
         }
     }
 }

@@ -1,52 +1,83 @@
-//! The least cost so far of each position and state.
+//! The least cost so far of each position and state, in a mark of four bytes.
 //!
-//! The first few states each get a mark for every cell. Later ones get small pages, as they need them.
+//! The first few states each get a layer, with a mark for every cell. A later state holds the mark of its
+//! first cell itself, since it may never meet a second, and gets small pages for the others.
 #![expect(clippy::inline_always, reason = "these run for every move, and mostly return at once")]
 
-use alloc::vec;
 use alloc::vec::Vec;
 
+use crate::collections::allowance::{Allowance, Refused};
 use crate::collections::interner::Interner;
-use crate::grid::{Pos, Shape};
+use crate::grid::{Pos, Shape, narrow};
 
-const MOST_DENSE_STATES: usize = 64;
-/// The marks that dense states may take together, unless two states need more.
-const MOST_DENSE_MARKS: usize = 1 << 24;
+const MOST_LAYERS: usize = 64;
+/// The marks that layers may take together, unless two layers need more.
+const MOST_MARKS_IN_LAYERS: usize = 1 << 24;
 /// Pages are square, so that a cell and its neighbours mostly share one.
 const PAGE_SIDE: usize = 4;
 
-/// A cost plus one. It is 0 if there is none, or if that does not fit.
+/// The complement of a cost, so that zeroed memory is unseen and a greater mark is a better one.
 type Mark = u32;
+
+const UNSEEN: Mark = 0;
+/// Met only by moves that cost more than the limit.
+const OVER_LIMIT: Mark = 1;
+/// Reached, for a cost that is kept in `huge`.
+const HUGE: Mark = 2;
+const MOST_IN_A_MARK: u64 = !(HUGE + 1) as u64;
+
+/// Whether a mark holds `cost` or less.
+#[inline(always)]
+fn is_as_cheap(mark: Mark, cost: u64) -> bool {
+    u64::from(!mark) <= cost.min(MOST_IN_A_MARK)
+}
 
 #[derive(Default)]
 pub(super) struct CostTable {
     shape: Shape,
+    /// Where `rules_out` looks: the grid, or nowhere.
+    screened: Shape,
     stride: usize,
-    layer_len: usize,
-    dense_states: usize,
-    /// A layer for each state in use, and after them spare ones, all empty.
-    dense: Vec<Vec<Mark>>,
-    in_use: usize,
-    pages: Map<[[Mark; PAGE_SIDE]; PAGE_SIDE]>,
-    /// The costs that do not fit a mark.
-    huge: Map<Option<u64>>,
+    /// The states below this number get layers.
+    layered_states: usize,
+    /// A layer for each state in use, and after them spare ones, all unseen.
+    layers: Vec<Vec<Mark>>,
+    layers_in_use: usize,
+    /// For each later state.
+    first_cells: Vec<FirstCell>,
+    pages: SparseMap<[[Mark; PAGE_SIDE]; PAGE_SIDE]>,
+    huge: SparseMap<u64>,
 }
 
-/// A value for each position and state that has been asked for.
+#[derive(Clone, Copy, Default)]
+struct FirstCell {
+    cell: u32,
+    mark: Mark,
+}
+
+/// A value for some pairs of a cell and a state.
 #[derive(Default)]
-struct Map<V> {
-    numbers: Interner<(u64, u32)>,
+struct SparseMap<V> {
+    numbers: Interner<u64>,
     values: Vec<V>,
 }
 
-impl<V: Default> Map<V> {
-    #[inline(never)]
-    fn entry(&mut self, pos: Pos, state: u32) -> &mut V {
-        let number = self.numbers.number(((pos.row as u64) << 32 | pos.col as u64, state)) as usize;
+impl<V: Default> SparseMap<V> {
+    fn key(cell: u32, state: u32) -> u64 {
+        u64::from(cell) << 32 | u64::from(state)
+    }
+
+    fn get(&self, cell: u32, state: u32) -> Option<&V> {
+        self.numbers.get(&Self::key(cell, state)).map(|number| &self.values[number as usize])
+    }
+
+    fn entry(&mut self, cell: u32, state: u32, allowance: &mut Allowance) -> Result<&mut V, Refused> {
+        allowance.reserve(&mut self.values, 1)?;
+        let number = self.numbers.intern(Self::key(cell, state), allowance)? as usize;
         if number == self.values.len() {
             self.values.push(V::default());
         }
-        &mut self.values[number]
+        Ok(&mut self.values[number])
     }
 
     fn clear(&mut self) {
@@ -55,86 +86,162 @@ impl<V: Default> Map<V> {
     }
 }
 
-/// Whether a mark holds `cost` or less.
-#[inline]
-fn is_as_cheap(mark: Mark, cost: u64) -> bool {
-    u64::from(mark).wrapping_sub(1) < cost.wrapping_add(1)
-}
-
 impl CostTable {
-    /// `marked` has every position and state of the last search.
-    pub(super) fn begin(&mut self, shape: Shape, marked: impl Iterator<Item = (Pos, u32)>) {
-        for (pos, state) in marked {
-            if (state as usize) < self.in_use {
-                *self.mark(pos, state) = 0;
+    /// Unmarks the last search, all of whose positions and states are among the `count` of `marked`.
+    pub(super) fn clear(&mut self, count: usize, marked: impl Iterator<Item = (Pos, u32)>) {
+        let layer_len = self.layer_len();
+        let layers = &mut self.layers[..self.layers_in_use];
+        if count > layers.len() * layer_len / 16 {
+            for layer in layers {
+                layer[..layer_len].fill(UNSEEN);
+            }
+        } else {
+            for (pos, state) in marked {
+                if let Some(layer) = layers.get_mut(state as usize) {
+                    layer[pos.row * self.stride + pos.col] = UNSEEN;
+                }
             }
         }
-        // Rows that are a power of two apart would compete for the same few lines of the cache.
-        self.stride = shape.cols + shape.cols / 32;
-        self.layer_len = shape.rows * self.stride;
-        self.dense_states = (MOST_DENSE_MARKS / self.layer_len.max(1)).clamp(2, MOST_DENSE_STATES);
-        self.dense.retain(|layer| layer.len() >= self.layer_len);
-        (self.shape, self.in_use) = (shape, 0);
+        self.layers_in_use = 0;
+        self.first_cells.clear();
         self.pages.clear();
         self.huge.clear();
+    }
+
+    /// Fits a clear table to a grid. Unless it `screens`, it rules nothing out.
+    pub(super) fn begin(&mut self, shape: Shape, screens: bool, allowance: &Allowance) {
+        debug_assert_eq!(self.layers_in_use, 0);
+        self.shape = shape;
+        self.screened = if screens { shape } else { Shape::default() };
+        // Rows that are a power of two apart would compete for the same few lines of the cache.
+        self.stride = shape.cols + shape.cols / 32;
+        let layer_len = self.layer_len();
+        // Layers are mostly empty, so they get at most half of a limit on memory.
+        let affordable = allowance.limit() / 2 / size_of::<Mark>() / layer_len.max(1);
+        self.layered_states = (MOST_MARKS_IN_LAYERS / layer_len.max(1)).clamp(2, MOST_LAYERS).min(affordable);
+        self.layers.retain(|layer| layer.len() >= layer_len);
+    }
+
+    fn layer_len(&self) -> usize {
+        self.shape.rows.saturating_mul(self.stride)
     }
 
     /// Whether the first state is known to reach `pos` for `cost` or less. It may miss that.
     #[inline(always)]
     pub(super) fn rules_out(&self, pos: Pos, cost: u64) -> bool {
-        let mark = || self.dense.first()?.get(pos.row * self.stride + pos.col);
-        self.shape.contains(pos) && mark().is_some_and(|&mark| is_as_cheap(mark, cost))
+        let mark = || self.layers.first()?.get(pos.row * self.stride + pos.col);
+        self.screened.contains(pos) && mark().is_some_and(|&mark| is_as_cheap(mark, cost))
     }
 
     /// Records a cost, unless one as low is known.
     #[inline(always)]
-    pub(super) fn improve(&mut self, pos: Pos, state: u32, cost: u64) -> bool {
-        let mark = self.mark(pos, state);
+    pub(super) fn improve(
+        &mut self,
+        pos: Pos,
+        state: u32,
+        cost: u64,
+        allowance: &mut Allowance,
+    ) -> Result<bool, Refused> {
+        let mark = self.mark_mut(pos, state, allowance)?;
         if is_as_cheap(*mark, cost) {
-            return false;
+            return Ok(false);
         }
-        if let Some(fits) = Mark::try_from(cost).ok().and_then(|cost| cost.checked_add(1)) {
-            *mark = fits;
-            return true;
+        if let Some(fits) = Mark::try_from(cost).ok().filter(|_| cost <= MOST_IN_A_MARK) {
+            *mark = !fits;
+            return Ok(true);
         }
-        *mark == 0 && self.improve_huge(pos, state, cost)
+        let is_new = core::mem::replace(mark, HUGE) != HUGE;
+        self.improve_huge(pos, state, cost, is_new, allowance)
     }
 
     #[cold]
-    fn improve_huge(&mut self, pos: Pos, state: u32, cost: u64) -> bool {
-        let known = self.huge.entry(pos, state);
-        let is_better = known.is_none_or(|known| cost < known);
+    fn improve_huge(
+        &mut self,
+        pos: Pos,
+        state: u32,
+        cost: u64,
+        is_new: bool,
+        allowance: &mut Allowance,
+    ) -> Result<bool, Refused> {
+        let known = self.huge.entry(narrow(self.shape.index(pos)), state, allowance)?;
+        let is_better = is_new || cost < *known;
         if is_better {
-            *known = Some(cost);
+            *known = cost;
         }
-        is_better
+        Ok(is_better)
+    }
+
+    /// Notes a move that costs more than the limit, and tells whether it is the first to lead there.
+    pub(super) fn note_over_limit(
+        &mut self,
+        pos: Pos,
+        state: u32,
+        allowance: &mut Allowance,
+    ) -> Result<bool, Refused> {
+        let mark = self.mark_mut(pos, state, allowance)?;
+        let is_first = *mark == UNSEEN;
+        *mark = OVER_LIMIT.max(*mark);
+        Ok(is_first)
     }
 
     #[inline(always)]
-    pub(super) fn least(&mut self, pos: Pos, state: u32) -> Option<u64> {
-        match *self.mark(pos, state) {
-            0 => *self.huge.entry(pos, state),
-            mark => Some(u64::from(mark - 1)),
-        }
-    }
-
-    #[inline(always)]
-    fn mark(&mut self, pos: Pos, state: u32) -> &mut Mark {
-        if (state as usize) < self.in_use {
-            &mut self.dense[state as usize][pos.row * self.stride + pos.col]
+    pub(super) fn least(&self, pos: Pos, state: u32) -> Option<u64> {
+        let mark = if (state as usize) < self.layers_in_use {
+            self.layers[state as usize][pos.row * self.stride + pos.col]
         } else {
-            self.make_mark(pos, state)
+            self.later_mark(pos, state)
+        };
+        if mark > HUGE { Some(u64::from(!mark)) } else { self.huge_cost(pos, state) }
+    }
+
+    #[cold]
+    fn huge_cost(&self, pos: Pos, state: u32) -> Option<u64> {
+        self.huge.get(narrow(self.shape.index(pos)), state).copied()
+    }
+
+    /// A page is numbered by its top left cell.
+    fn page_of(&self, pos: Pos) -> u32 {
+        narrow(self.shape.index(Pos::new(pos.row - pos.row % PAGE_SIDE, pos.col - pos.col % PAGE_SIDE)))
+    }
+
+    #[inline(never)]
+    fn later_mark(&self, pos: Pos, state: u32) -> Mark {
+        let later = (state as usize).checked_sub(self.layered_states);
+        match later.and_then(|later| self.first_cells.get(later)) {
+            None => UNSEEN,
+            Some(first) if first.cell as usize == self.shape.index(pos) => first.mark,
+            Some(_) => (self.pages.get(self.page_of(pos), state))
+                .map_or(UNSEEN, |page| page[pos.row % PAGE_SIDE][pos.col % PAGE_SIDE]),
+        }
+    }
+
+    #[inline(always)]
+    fn mark_mut(&mut self, pos: Pos, state: u32, allowance: &mut Allowance) -> Result<&mut Mark, Refused> {
+        if (state as usize) < self.layers_in_use {
+            Ok(&mut self.layers[state as usize][pos.row * self.stride + pos.col])
+        } else {
+            self.make_mark(pos, state, allowance)
         }
     }
 
     #[inline(never)]
-    fn make_mark(&mut self, pos: Pos, state: u32) -> &mut Mark {
-        if (state as usize) < self.dense_states {
-            self.in_use = state as usize + 1;
-            self.dense.resize_with(self.in_use.max(self.dense.len()), || vec![0; self.layer_len]);
-            return self.mark(pos, state);
+    fn make_mark(&mut self, pos: Pos, state: u32, allowance: &mut Allowance) -> Result<&mut Mark, Refused> {
+        let Some(later) = (state as usize).checked_sub(self.layered_states) else {
+            debug_assert_eq!(state as usize, self.layers_in_use, "states are marked in their order");
+            if self.layers.len() == self.layers_in_use {
+                self.layers.push(allowance.zeroed(self.layer_len())?);
+            }
+            self.layers_in_use += 1;
+            return self.mark_mut(pos, state, allowance);
+        };
+        let cell = narrow(self.shape.index(pos));
+        if later == self.first_cells.len() {
+            allowance.push(&mut self.first_cells, FirstCell { cell, mark: UNSEEN })?;
         }
-        let page = self.pages.entry(Pos::new(pos.row / PAGE_SIDE, pos.col / PAGE_SIDE), state);
-        &mut page[pos.row % PAGE_SIDE][pos.col % PAGE_SIDE]
+        if self.first_cells[later].cell == cell {
+            return Ok(&mut self.first_cells[later].mark);
+        }
+        let page = self.pages.entry(self.page_of(pos), state, allowance)?;
+        Ok(&mut page[pos.row % PAGE_SIDE][pos.col % PAGE_SIDE])
     }
 }

@@ -1,3 +1,4 @@
+use crate::collections::allowance::Refused;
 use crate::grid::{Pos, Shape};
 
 /// Why a search has no answer. That no way exists is an answer, `Ok(None)`, and not an error.
@@ -32,6 +33,16 @@ pub enum SearchError {
     /// With one-use keys, what is in reach depends on how they are spent, so `query` has no single answer.
     #[error("`{query}` has no single answer where keys are used up: ask for a walk, or for `soft_lock`")]
     OneUseNotSupported { query: &'static str },
+}
+
+#[doc(hidden)]
+impl From<Refused> for SearchError {
+    fn from(refused: Refused) -> Self {
+        match refused {
+            Refused::Limit { bytes } => Self::MemoryLimitExceeded { bytes },
+            Refused::Allocator => Self::OutOfMemory,
+        }
+    }
 }
 
 /// `pos`, if it is inside the grid.

@@ -143,20 +143,28 @@ impl<T, S: fmt::Debug> fmt::Debug for Node<'_, T, S> {
     }
 }
 
+/// One move, or one start.
+#[derive(Clone, Debug)]
+pub(super) struct Move<S> {
+    pub(super) pos: Pos,
+    pub(super) state: S,
+    pub(super) cost: u64,
+}
+
 /// The list that a [`MovePolicy`] fills with the moves from one node.
 pub struct Moves<S> {
     /// Lent for the search, so that `push` can turn a move down.
-    pub(super) ledger: CostTable,
+    pub(super) table: CostTable,
     /// The cost of the node that is being expanded.
     pub(super) paid: u64,
-    pub(super) priced: Vec<(Pos, S, u64)>,
-    /// Moves that took the cost past the limit or past `u64::MAX`. They last the whole search.
-    pub(super) over_limit: Vec<(Pos, S)>,
+    pub(super) priced: Vec<Move<S>>,
+    /// Moves whose own cost does not fit a `u64`.
+    pub(super) overflowing: Vec<(Pos, S)>,
 }
 
 impl<S> Moves<S> {
     pub(super) fn new() -> Self {
-        Self { ledger: CostTable::default(), paid: 0, priced: Vec::new(), over_limit: Vec::new() }
+        Self { table: CostTable::default(), paid: 0, priced: Vec::new(), overflowing: Vec::new() }
     }
 
     /// Adds a move to `pos`, anywhere in the grid, that leaves the walker in `state`.
@@ -165,14 +173,14 @@ impl<S> Moves<S> {
     pub fn push(&mut self, pos: impl Into<Pos>, state: S, step_cost: u64) {
         let pos = pos.into();
         // A state of no size needs no number. A sum that wraps is ruled out only where a cheaper way is known.
-        if size_of::<S>() > 0 || !self.ledger.rules_out(pos, self.paid.wrapping_add(step_cost)) {
-            self.priced.push((pos, state, step_cost));
+        if size_of::<S>() > 0 || !self.table.rules_out(pos, self.paid.wrapping_add(step_cost)) {
+            self.priced.push(Move { pos, state, cost: step_cost });
         }
     }
 
     /// Adds a move whose own cost is more than `u64::MAX`, so that it is reported if the answer needs it.
     pub fn push_overflowing(&mut self, pos: impl Into<Pos>, state: S) {
-        self.over_limit.push((pos.into(), state));
+        self.overflowing.push((pos.into(), state));
     }
 }
 

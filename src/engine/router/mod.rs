@@ -51,8 +51,7 @@ where
 {
     /// A search by the moves of `policy`. Pass `&policy` to use it again.
     pub fn new<S: AsRef<[T]>>(grid: &'a Grid<T, S>, policy: P) -> Self {
-        let bounds = Bounds { limit: None, budget: grid.len().saturating_mul(16).saturating_add(5_000_000) };
-        Self { grid: grid.view(), policy, starts: Moves::new(), bounds, scratch: None }
+        Self { grid: grid.view(), policy, starts: Moves::new(), bounds: Bounds::default(), scratch: None }
     }
 
     /// Adds a start, in the default state and at no cost.
@@ -103,16 +102,26 @@ where
     /// `Ok(None)` still means that no route exists.
     #[doc(alias = "max_cost")]
     pub fn cost_limit(mut self, cost: u64) -> Self {
-        self.bounds.limit = Some(cost);
+        self.bounds.cost = Some(cost);
         self
     }
 
     /// Gives up, with [`BudgetExceeded`](SearchError::BudgetExceeded), past this many nodes.
     ///
     /// A node is an arrival at a position and state that is the cheapest so far. The default is 5,000,000
-    /// and 16 for each cell, and the most is `u32::MAX - 1`. It is what ends a search over unbounded states.
+    /// and 16 for each cell, and the most is `u32::MAX - 1`. It is what ends a search over unbounded states,
+    /// and by default never ends one that has a single state.
     pub fn node_budget(mut self, nodes: usize) -> Self {
-        self.bounds.budget = nodes;
+        self.bounds.nodes = Some(nodes);
+        self
+    }
+
+    /// Gives up, with [`MemoryLimitExceeded`](SearchError::MemoryLimitExceeded), rather than allocate more.
+    ///
+    /// It counts the search's tables and each state's own size. It does not count what a state holds on the
+    /// heap, what the scratch memory holds already, or some 12 kB that every search takes.
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.bounds.bytes = Some(bytes);
         self
     }
 
@@ -215,7 +224,7 @@ where
         let mut search = BestFirst::new(memory.get(), self.grid, self.bounds);
         let policy = &self.policy;
         let goal = search.run(policy, self.starts, |pos, state| estimate(policy, pos, state), is_goal)?;
-        Ok(goal.map(|cost| search.trace(cost)))
+        Ok(goal.map(|cost| search.trace(search.closed().len() - 1, cost)).transpose()?)
     }
 }
 

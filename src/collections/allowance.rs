@@ -1,0 +1,68 @@
+//! Growth that can be refused, by a limit or by the allocator, where a `Vec` alone would abort.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// Who refused memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Refused {
+    Limit { bytes: usize },
+    Allocator,
+}
+
+/// The bytes that one query may allocate. Room that a vector already has is free.
+#[derive(Debug)]
+pub(crate) struct Allowance {
+    limit: usize,
+    spent: usize,
+}
+
+impl Allowance {
+    pub(crate) fn new(limit: Option<usize>) -> Self {
+        Self { limit: limit.unwrap_or(usize::MAX), spent: 0 }
+    }
+
+    pub(crate) fn limit(&self) -> usize {
+        self.limit
+    }
+
+    /// Makes room for `more` items.
+    #[inline]
+    pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Refused> {
+        if items.capacity() - items.len() < more { self.grow(items, more) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Refused> {
+        self.reserve(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+
+    /// An empty vector with room for `len` items.
+    pub(crate) fn with_capacity<T>(&mut self, len: usize) -> Result<Vec<T>, Refused> {
+        let mut items = Vec::new();
+        self.reserve(&mut items, len).map(|()| items)
+    }
+
+    /// Zeroes that the system maps lazily, so that a short query on a huge grid pays by the page.
+    pub(crate) fn zeroed(&mut self, len: usize) -> Result<Vec<u32>, Refused> {
+        // No fallible call gives lazy zeroes, so ask for the room first and hand it back.
+        drop(core::hint::black_box(self.with_capacity::<u32>(len)?));
+        Ok(vec![0; len])
+    }
+
+    #[cold]
+    fn grow<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Refused> {
+        let before = items.capacity();
+        let capacity = items.len().saturating_add(more).max(before.saturating_mul(2)).max(16);
+        // The old buffer is still held while its items move.
+        let peak = self.spent.saturating_add(capacity.saturating_mul(size_of::<T>()));
+        if peak > self.limit {
+            return Err(Refused::Limit { bytes: self.limit });
+        }
+        items.try_reserve_exact(capacity - items.len()).map_err(|_| Refused::Allocator)?;
+        self.spent += (capacity - before) * size_of::<T>();
+        Ok(())
+    }
+}
