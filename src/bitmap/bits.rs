@@ -13,6 +13,9 @@ use crate::grid::Pos;
 /// The cells along one side of a block.
 pub(crate) const SIDE: usize = 8;
 
+/// The cells of a row that fit in one word.
+pub(crate) const WORD: usize = 64;
+
 pub(crate) const TOP_EDGE: u64 = 0xff;
 pub(crate) const LEFT_EDGE: u64 = 0x0101_0101_0101_0101;
 pub(crate) const RIGHT_EDGE: u64 = LEFT_EDGE << 7;
@@ -50,6 +53,13 @@ pub(crate) fn beside(cells: u64) -> u64 {
     up(cells).within | down(cells).within | left(cells).within | right(cells).within
 }
 
+/// The cells of the same block that are at most one eight-way step from `cells`.
+#[inline]
+pub(crate) fn around(cells: u64) -> u64 {
+    let wide = left(cells).within | cells | right(cells).within;
+    up(wide).within | wide | down(wide).within
+}
+
 /// The bit of `pos` in its block.
 #[inline]
 pub(crate) fn bit(pos: Pos) -> u64 {
@@ -59,6 +69,7 @@ pub(crate) fn bit(pos: Pos) -> u64 {
 /// The lowest of `cells`, in the block whose top left cell is `origin`.
 #[inline]
 pub(crate) fn first(cells: u64, origin: Pos) -> Pos {
+    debug_assert_ne!(cells, 0);
     let index = cells.trailing_zeros() as usize;
     Pos::new(origin.row + index / SIDE, origin.col + index % SIDE)
 }
@@ -97,14 +108,14 @@ pub(crate) fn pack_planes<const PLANES: usize>(row: impl Fn(usize) -> [u8; SIDE]
 
 /// Swaps rows and columns: the two far corners of each 2x2 square, then of each 4x4, then of the whole.
 #[inline]
-fn transpose(cells: u64) -> u64 {
-    let swap = |cells: u64, (top_right, apart): (u64, u32)| {
+pub(crate) fn transpose(cells: u64) -> u64 {
+    let swap = |cells: u64, top_right: u64, apart: u32| {
         let differing = (cells ^ cells >> apart) & top_right;
         cells ^ differing ^ differing << apart
     };
-    [(0x00aa_00aa_00aa_00aa, 7), (0x0000_cccc_0000_cccc, 14), (0x0000_0000_f0f0_f0f0, 28)]
-        .into_iter()
-        .fold(cells, swap)
+    let cells = swap(cells, 0x00aa_00aa_00aa_00aa, 7);
+    let cells = swap(cells, 0x0000_cccc_0000_cccc, 14);
+    swap(cells, 0x0000_0000_f0f0_f0f0, 28)
 }
 
 /// The cells of a block that are in the first `rows` rows and the first `cols` columns.

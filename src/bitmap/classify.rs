@@ -16,7 +16,8 @@ pub(crate) fn classify<T>(cells: &[T], bytes: &mut [u8], verdict: impl Fn(usize,
 fn in_groups<T, const N: usize>(cells: &[T], bytes: &mut [u8], verdict: impl Fn(usize, &T) -> u8) {
     for group in 0..cells.len().div_ceil(N) {
         let first = (cells.len() - N).min(group * N);
-        let (cells, mut verdicts) = (&cells[first..first + N], [0; N]);
+        let cells = &cells[first..first + N];
+        let mut verdicts = [0; N];
         for index in 0..N {
             verdicts[index] = verdict(first + index, &cells[index]);
         }

@@ -1,8 +1,22 @@
+//! A stack of the entries of a table that have bits waiting.
+
 use alloc::vec::Vec;
 
 use super::narrow;
 
-/// A stack of the blocks that have cells waiting.
+/// The most offers in one call, and so the spare slots that a list may need.
+const MOST_OFFERS: usize = 8;
+
+/// Which two words of each entry a list works with.
+#[derive(Clone, Copy)]
+pub(crate) struct Inbox {
+    /// Gathers the bits that are offered.
+    pub(crate) waiting: usize,
+    /// Holds the bits that are refused.
+    pub(crate) closed: usize,
+}
+
+/// An entry is on the list, once, just while its `waiting` word is not 0. So whoever pops it must empty that.
 #[derive(Default)]
 pub(crate) struct Worklist {
     slots: Vec<u32>,
@@ -10,36 +24,44 @@ pub(crate) struct Worklist {
 }
 
 impl Worklist {
-    /// Adds cells to the `waiting` word of blocks, less those in their `closed` word, and lists each block
-    /// that had none waiting.
+    /// Offers some bits to each of some entries, and lists those that had none waiting.
     ///
-    /// It always writes the slot, then keeps it or not: whether a block gets work is too hard to predict.
+    /// It always writes the slot, then keeps it or not: whether an entry gets work is too hard to predict.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "as a call, its arrays go through memory")]
     pub(crate) fn offer<const N: usize, const WORDS: usize>(
         &mut self,
         table: &mut [[u64; WORDS]],
-        [waiting, closed]: [usize; 2],
+        inbox: Inbox,
         offers: [(usize, u64); N],
     ) {
+        const { assert!(N <= MOST_OFFERS) };
         if self.len + N > self.slots.len() {
-            grow(&mut self.slots, self.len + N, table.len() + 8);
+            grow(&mut self.slots, self.len + N, table.len() + MOST_OFFERS);
         }
-        let (slots, mut listed) = (&mut self.slots[self.len..][..N], 0);
-        for (block, cells) in offers {
-            let words = &mut table[block];
-            let (before, cells) = (words[waiting], cells & !words[closed]);
-            words[waiting] = before | cells;
-            slots[listed] = narrow(block);
-            listed += usize::from(before == 0) & usize::from(cells != 0);
+        let slots = &mut self.slots[self.len..][..N];
+        let mut listed = 0;
+        for (entry, bits) in offers {
+            let words = &mut table[entry];
+            let before = words[inbox.waiting];
+            let accepted = bits & !words[inbox.closed];
+            words[inbox.waiting] = before | accepted;
+            slots[listed] = narrow(entry);
+            listed += usize::from(before == 0) & usize::from(accepted != 0);
         }
         self.len += listed;
+        debug_assert!(self.len <= table.len());
     }
 
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<usize> {
         self.len = self.len.checked_sub(1)?;
         Some(self.slots[self.len] as usize)
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len == 0
     }
 
     #[inline]
@@ -57,6 +79,7 @@ impl Worklist {
 pub(crate) fn grow(slots: &mut Vec<u32>, wanted: usize, most: usize) {
     let len = wanted.max(2 * slots.len()).max(64).min(most).max(slots.len());
     // Growing holds two copies for a moment, so a list that is getting large takes all its room at once.
-    slots.reserve_exact(if len > most / 8 { most.max(len) } else { len } - slots.len());
+    let capacity = if len > most / 8 { most.max(len) } else { len };
+    slots.reserve_exact(capacity - slots.len());
     slots.resize(len, 0);
 }

@@ -1,16 +1,17 @@
 use core::fmt;
 
 use super::kernel::best_first::RouterMemory;
-use super::kernel::block_bfs::RingsMemory;
-use super::kernel::cell_bfs::{Queue, Rank};
+use super::kernel::block_bfs::BlockBfsMemory;
+use super::kernel::cell_bfs::{CellBfs, Rank};
 use super::kernel::flood::FloodMemory;
-use super::kernel::hadlock::LevelsMemory;
+use super::kernel::hadlock::HadlockMemory;
 
 /// Working memory to keep between queries, so that they need not allocate it each time.
 ///
-/// One `Scratch` serves every kind of query, on grids of any size and cell type, edited or not. It holds
-/// no answers, and stays usable after a policy panics. It grows to the largest query and never shrinks;
-/// drop it to free the memory. With it, a path query costs what it touches, not the size of the grid.
+/// One `Scratch` can be lent to every kind of query, on grids of any size and cell type, edited or not;
+/// [`components`](crate::Search::components) works in its answer and has no use for it. It holds no answers,
+/// and stays usable after a policy panics. It grows to the largest query and never shrinks; drop it to free
+/// the memory. With it, a path query costs what it touches, not the size of the grid.
 ///
 /// ```
 /// use gridwave::{Grid, Scratch, Search};
@@ -26,11 +27,11 @@ use super::kernel::hadlock::LevelsMemory;
 /// ```
 #[derive(Default)]
 pub struct Scratch {
-    pub(super) levels: LevelsMemory,
-    pub(super) rings: RingsMemory,
+    pub(super) hadlock: HadlockMemory,
+    pub(super) block_bfs: BlockBfsMemory,
     pub(super) flood: FloodMemory,
-    pub(super) queue: Queue,
-    pub(super) field: Queue<Rank>,
+    pub(super) cell_bfs: CellBfs,
+    pub(super) field: CellBfs<Rank>,
     pub(super) router: RouterMemory,
 }
 

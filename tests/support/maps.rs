@@ -90,6 +90,17 @@ pub(crate) fn spiral(side: usize) -> Grid<bool> {
     Grid::from_fn(side, side, cell).unwrap()
 }
 
+/// Each of five kinds of map with long ways round, in turn.
+pub(crate) fn winding(rng: &mut Rng, turn: u64) -> Grid<bool> {
+    match turn % 5 {
+        0 => maze(rng, 121, 150),
+        1 => caves(rng, 140),
+        2 => rooms(rng, 170, 6),
+        3 => spiral(41),
+        _ => noise(rng, 190, 170, 39),
+    }
+}
+
 /// The open cells of the largest four-way component.
 pub(crate) fn mainland(grid: &Grid<bool>) -> Vec<Pos> {
     let parts = Search::over(grid, |_, &open| open).components().unwrap();

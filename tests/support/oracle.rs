@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use gridwave::{Corners, Grid, Neighbourhood, Pos, Wrap};
 
-use crate::maps::Rng;
+use crate::maps::{self, Rng};
 
 /// Where `offset` leads from a position that may itself be off the grid.
 pub(crate) fn land<T>(
@@ -72,6 +72,48 @@ pub(crate) fn assert_walkable(open: &Grid<bool>, moves: &Neighbourhood, cells: &
     for pair in cells.windows(2) {
         assert!(successors(open, moves, pair[0]).contains(&pair[1]), "{pair:?} is no move");
     }
+}
+
+/// `cells` are a walk from one of `starts` to one of `goals`, and no such walk is shorter.
+#[track_caller]
+pub(crate) fn assert_shortest(
+    open: &Grid<bool>,
+    moves: &Neighbourhood,
+    starts: &[Pos],
+    goals: &[Pos],
+    cells: &[Pos],
+) {
+    assert_walkable(open, moves, cells);
+    assert!(
+        starts.contains(&cells[0]) && goals.contains(&cells[cells.len() - 1]),
+        "{cells:?} has other ends"
+    );
+    let field = distances(open, moves, starts);
+    let fewest = goals.iter().filter_map(|goal| field[goal]).min();
+    assert_eq!(fewest.map(|steps| steps as usize), Some(cells.len() - 1));
+}
+
+/// The label of each cell, and the size of each component.
+pub(crate) fn components(open: &Grid<bool>, moves: &Neighbourhood) -> (Grid<Option<usize>>, Vec<usize>) {
+    let mut labels = open.map(|_| None);
+    let mut sizes = Vec::new();
+    for first in open.find_all(|&open| open) {
+        if labels[first].is_none() {
+            let members: Vec<Pos> = distances(open, moves, &[first]).find_all(Option::is_some).collect();
+            for pos in &members {
+                labels[pos] = Some(sizes.len());
+            }
+            sizes.push(members.len());
+        }
+    }
+    (labels, sizes)
+}
+
+/// Noise of any size, from empty to mostly walls.
+pub(crate) fn any_map(rng: &mut Rng) -> Grid<bool> {
+    let (rows, cols) = any_size(rng);
+    let walls = rng.pick(&[0, 10, 30, 40, 55]);
+    maps::noise(rng, rows, cols, walls)
 }
 
 /// Sizes on both sides of the multiples of 8, and lines.

@@ -1,68 +1,119 @@
 use core::ops::Range;
 
-use crate::bitmap::bits::{SIDE, down, top_left, up};
+use super::padded::PaddedLayout;
+use super::table::{Block, Layout};
+use crate::bitmap::bits::{self, SIDE, down, top_left, up};
+use crate::bitmap::passability::Passability;
 use crate::grid::{Pos, Shape, narrow};
 
+/// The columns that [`InStrips`] reads together.
+const STRIP: usize = 32 * SIDE;
+
 /// Numbers the blocks of a grid row by row, inside a border of blocks that hold no cells.
-///
-/// So every real block has eight neighbours, at plus or minus 1 and `stride`. One column of border
-/// serves as both the left and the right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct BlockLayout {
-    pub(crate) shape: Shape,
-    pub(crate) stride: usize,
+    cells: Shape,
+    blocks: PaddedLayout,
 }
 
 impl BlockLayout {
     pub(crate) fn new(shape: Shape) -> Self {
         // A grid with no cells may still have a billion columns.
-        let shape = if shape.len() == 0 { Shape::default() } else { shape };
-        Self { shape, stride: shape.cols.div_ceil(SIDE) + 1 }
+        let cells = if shape.len() == 0 { Shape::default() } else { shape };
+        let blocks = Shape { rows: cells.rows.div_ceil(SIDE), cols: cells.cols.div_ceil(SIDE) };
+        Self { cells, blocks: PaddedLayout { shape: blocks } }
     }
 
-    /// With some to spare, so that eight blocks can be read from any real one.
+    /// The shape of the grid, in cells.
+    #[inline]
+    pub(crate) fn shape(self) -> Shape {
+        self.cells
+    }
+
+    #[inline]
+    pub(crate) fn stride(self) -> usize {
+        self.blocks.stride()
+    }
+
+    /// With some to spare, so that eight blocks can be read from the first, and from any real one.
     pub(crate) fn len(self) -> usize {
-        (self.shape.rows.div_ceil(SIDE) + 2) * self.stride + SIDE
+        self.blocks.len().max(self.block(Pos::default())) + SIDE
     }
 
     #[inline]
     pub(crate) fn block(self, pos: Pos) -> usize {
-        (pos.row / SIDE + 1) * self.stride + pos.col / SIDE + 1
-    }
-
-    /// The blocks and cells that are not in a window of rows and columns. Some may be beyond the grid.
-    pub(crate) fn outside_of(self, [rows, cols]: [Range<usize>; 2]) -> impl Iterator<Item = (usize, u64)> {
-        let whole_blocks = |cells: &Range<usize>| {
-            cells.start.div_ceil(SIDE)..(cells.end / SIDE).max(cells.start.div_ceil(SIDE))
-        };
-        let blocks = Shape { rows: self.shape.rows.div_ceil(SIDE), cols: self.stride - 1 };
-        blocks.outside_of([whole_blocks(&rows), whole_blocks(&cols)]).map(move |block| {
-            let origin = Pos::new(block.row * SIDE, block.col * SIDE);
-            let before = |row: usize, col: usize| {
-                top_left(row.saturating_sub(origin.row), col.saturating_sub(origin.col))
-            };
-            let window =
-                before(rows.end, cols.end) & !before(rows.start, cols.end) & !before(rows.end, cols.start);
-            (self.block(origin), !window)
-        })
-    }
-
-    /// Where three sets of cells of a block land, of which the first rises a row and the last falls one.
-    #[inline]
-    pub(crate) fn column_offers(self, block: usize, [rising, level, falling]: [u64; 3]) -> [(usize, u64); 3] {
-        let (rising, falling) = (up(rising), down(falling));
-        [
-            (block - self.stride, rising.beyond),
-            (block, rising.within | level | falling.within),
-            (block + self.stride, falling.beyond),
-        ]
+        self.blocks.index(Pos::new(pos.row / SIDE, pos.col / SIDE))
     }
 
     /// The top left cell of a block. For a border block it is outside the grid.
     #[inline]
     pub(crate) fn origin(self, block: usize) -> Pos {
-        let (block, stride) = (narrow(block), narrow(self.stride));
-        let first = |number: u32| (number as usize * SIDE).wrapping_sub(SIDE);
-        Pos::new(first(block / stride), first(block % stride))
+        let Pos { row, col } = self.blocks.pos(narrow(block));
+        Pos::new(row.wrapping_mul(SIDE), col.wrapping_mul(SIDE))
+    }
+
+    /// The blocks and cells that are not in a window of rows and columns. Some may be beyond the grid.
+    pub(crate) fn outside_of(self, [rows, cols]: [Range<usize>; 2]) -> impl Iterator<Item = (usize, u64)> {
+        let whole_blocks = |cells: &Range<usize>| {
+            let first = cells.start.div_ceil(SIDE);
+            first..(cells.end / SIDE).max(first)
+        };
+        self.blocks.shape.outside_of([whole_blocks(&rows), whole_blocks(&cols)]).map(move |block| {
+            let before = |row: usize, col: usize| {
+                top_left(row.saturating_sub(block.row * SIDE), col.saturating_sub(block.col * SIDE))
+            };
+            let window =
+                before(rows.end, cols.end) & !before(rows.start, cols.end) & !before(rows.end, cols.start);
+            (self.blocks.index(block), !window)
+        })
+    }
+
+    /// Where cells of a block land if some rise a row, some stay level, and some fall a row.
+    #[inline]
+    pub(crate) fn column_offers(
+        self,
+        block: usize,
+        rising: u64,
+        level: u64,
+        falling: u64,
+    ) -> [(usize, u64); 3] {
+        let risen = up(rising);
+        let fallen = down(falling);
+        [
+            (block - self.stride(), risen.beyond),
+            (block, risen.within | level | fallen.within),
+            (block + self.stride(), fallen.beyond),
+        ]
+    }
+}
+
+impl Layout for BlockLayout {
+    #[inline]
+    fn read(&self, map: &dyn Passability, block: usize, mut store: impl FnMut(usize, Block)) {
+        store(block, Block { open: map.open_block(self.origin(block)), ..Block::default() });
+    }
+}
+
+/// The same blocks, read 32 abreast. Long rows read faster, which pays if most of them will be needed.
+pub(crate) struct InStrips<'a>(pub(crate) &'a BlockLayout);
+
+impl Layout for InStrips<'_> {
+    #[inline]
+    fn read(&self, map: &dyn Passability, block: usize, mut store: impl FnMut(usize, Block)) {
+        let Self(layout) = self;
+        let origin = layout.origin(block);
+        if !layout.cells.contains(origin) {
+            return store(block, Block::default());
+        }
+        let first = Pos::new(origin.row, origin.col - origin.col % STRIP);
+        let width = STRIP.min(layout.cells.cols - first.col);
+        let mut rows = [[0; STRIP]; SIDE];
+        for (row, flags) in (first.row..layout.cells.rows).zip(&mut rows) {
+            map.flag_run(Pos::new(row, first.col), &mut flags[..width]);
+        }
+        for (along, block) in (0..width.div_ceil(SIDE)).zip(layout.block(first)..) {
+            let [open, special] = bits::pack_planes(|row| rows[row].as_chunks().0[along]);
+            store(block, Block { open, special, on_a_seam: false });
+        }
     }
 }

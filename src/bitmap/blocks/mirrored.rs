@@ -1,58 +1,94 @@
-//! The grid folded along the centre's row and column, so that the centre is up and to the left of every cell.
+//! The grid cut along the centre's row and column, and mirrored so that the centre is up and to the left of
+//! every cell.
 //!
 //! ```text
-//!     grid    a b c O d e        folded    # c b a # O d e #        O is the centre, # a block of border
+//!     grid    a b c O d e        mirrored    # c b a # O d e #        O is the centre, # a block of border
 //! ```
 //!
 //! Each axis is laid out as above, with both halves starting on a block boundary. One piece of code with
-//! constant shifts then serves all four quarters of the grid. Only a move across a crease is special.
+//! constant shifts then serves all four quarters of the grid. Only a move across a cut, or *seam*, is special.
 
+use super::table::{Block, Layout};
 use crate::bitmap::bits::{self, LEFT_EDGE, SIDE, TOP_EDGE};
 use crate::bitmap::passability::Passability;
 use crate::grid::{Pos, Shape, narrow};
+
+/// The band at which the mirrored half starts, after one of border.
+const MIRRORED_BAND: usize = 1;
 
 /// The rows or the columns. A *band* is a row or column of blocks.
 #[derive(Clone, Copy)]
 struct Axis {
     centre: usize,
-    /// The band that starts at the centre. The mirrored half starts at band 1.
+    /// The band that starts at the centre.
     centre_band: usize,
     end_band: usize,
 }
 
+/// The eight rows or columns of the grid to read for a band.
+struct Window {
+    first: usize,
+    is_mirrored: bool,
+    /// How far a mirrored band reaches past the grid's edge. The window stops at the edge.
+    overhang: usize,
+}
+
 impl Axis {
     fn new(centre: usize, size: usize) -> Self {
-        let centre_band = centre.div_ceil(SIDE) + 2;
+        debug_assert!(centre < size);
+        let centre_band = MIRRORED_BAND + centre.div_ceil(SIDE) + 1;
         Self { centre, centre_band, end_band: centre_band + (size - centre).div_ceil(SIDE) }
     }
 
-    /// A coordinate one step off the grid, also -1, folds to a cell that is a wall.
+    /// A coordinate one step off the grid, also -1, goes to a cell that is a wall.
     #[inline]
-    fn fold(self, at: usize) -> usize {
+    fn mirror(self, at: usize) -> usize {
         let ahead = at.wrapping_sub(self.centre);
-        if ahead.cast_signed() < 0 { SIDE + !ahead } else { self.centre_band * SIDE + ahead }
+        if ahead.cast_signed() < 0 {
+            let behind = !ahead;
+            MIRRORED_BAND * SIDE + behind
+        } else {
+            self.centre_band * SIDE + ahead
+        }
     }
 
-    fn unfold(self, at: usize) -> usize {
-        at.checked_sub(self.centre_band * SIDE)
-            .map_or_else(|| self.centre + SIDE - 1 - at, |ahead| self.centre + ahead)
+    fn unmirror(self, at: usize) -> usize {
+        match at.checked_sub(self.centre_band * SIDE) {
+            Some(ahead) => self.centre + ahead,
+            None => self.centre - 1 - (at - MIRRORED_BAND * SIDE),
+        }
     }
 
-    /// Where a band starts on the grid and, if it is mirrored, how far it overhangs. `None` for the border.
-    fn window(self, band: usize) -> Option<(usize, Option<usize>)> {
-        if band >= self.centre_band {
-            return Some((self.centre + (band - self.centre_band) * SIDE, None));
+    /// `None` for the border before either half.
+    #[inline]
+    fn window(self, band: usize) -> Option<Window> {
+        if let Some(ahead) = band.checked_sub(self.centre_band) {
+            return Some(Window { first: self.centre + ahead * SIDE, is_mirrored: false, overhang: 0 });
         }
         let overhang = (band * SIDE).saturating_sub(self.centre);
-        (band > 0 && overhang < SIDE).then(|| (self.centre + overhang - band * SIDE, Some(overhang)))
+        (band >= MIRRORED_BAND && overhang < SIDE).then(|| Window {
+            first: self.centre + overhang - band * SIDE,
+            is_mirrored: true,
+            overhang,
+        })
     }
 
-    /// Whether a band lies along the crease, and then whether on the centre's side of it.
-    fn crease(self, band: usize) -> Option<bool> {
-        (self.centre > 0 && (band == 1 || band == self.centre_band)).then_some(band != 1)
+    #[inline]
+    fn is_on_the_seam(self, band: usize) -> bool {
+        self.centre > 0 && (band == MIRRORED_BAND || band == self.centre_band)
     }
 }
 
+/// Cells that have stepped across a seam.
+#[derive(Clone, Copy)]
+pub(crate) struct Crossing {
+    pub(crate) block: usize,
+    pub(crate) cells: u64,
+    /// Whether the step was toward the centre.
+    pub(crate) is_inward: bool,
+}
+
+/// Numbers the blocks of the mirrored grid row by row. It has a border as a `BlockLayout` has.
 #[derive(Clone, Copy)]
 pub(crate) struct MirroredLayout {
     rows: Axis,
@@ -64,7 +100,6 @@ impl MirroredLayout {
         Self { rows: Axis::new(centre.row, shape.rows), cols: Axis::new(centre.col, shape.cols) }
     }
 
-    /// The blocks in a band of rows. One column of border serves as both the left and the right.
     #[inline]
     pub(crate) fn stride(self) -> usize {
         self.cols.end_band
@@ -77,58 +112,63 @@ impl MirroredLayout {
     /// The block and the bit of a position.
     #[inline]
     pub(crate) fn locate(self, pos: Pos) -> (usize, u64) {
-        let folded = Pos::new(self.rows.fold(pos.row), self.cols.fold(pos.col));
-        (folded.row / SIDE * self.stride() + folded.col / SIDE, bits::bit(folded))
+        let mirrored = Pos::new(self.rows.mirror(pos.row), self.cols.mirror(pos.col));
+        (mirrored.row / SIDE * self.stride() + mirrored.col / SIDE, bits::bit(mirrored))
     }
 
     /// The band of rows and the band of columns that hold a block.
     #[inline]
-    pub(crate) fn bands(self, block: usize) -> (usize, usize) {
-        let (block, stride) = (narrow(block), narrow(self.stride()));
-        ((block / stride) as usize, (block % stride) as usize)
+    fn bands(self, block: usize) -> Pos {
+        let block = narrow(block);
+        let stride = narrow(self.stride());
+        Pos::new((block / stride) as usize, (block % stride) as usize)
     }
 
     /// The position of the lowest of `cells`.
     pub(crate) fn first(self, block: usize, cells: u64) -> Pos {
-        let (row_band, col_band) = self.bands(block);
-        let folded = bits::first(cells, Pos::new(row_band * SIDE, col_band * SIDE));
-        Pos::new(self.rows.unfold(folded.row), self.cols.unfold(folded.col))
+        let bands = self.bands(block);
+        let mirrored = bits::first(cells, Pos::new(bands.row * SIDE, bands.col * SIDE));
+        Pos::new(self.rows.unmirror(mirrored.row), self.cols.unmirror(mirrored.col))
     }
 
+    /// Where `cells` land across each seam that their block lies on. The two blocks face each other, so an
+    /// edge lands on the same edge.
     #[inline]
-    pub(crate) fn is_on_a_crease(self, (row_band, col_band): (usize, usize)) -> bool {
-        self.rows.crease(row_band).or(self.cols.crease(col_band)).is_some()
-    }
-
-    /// For each crease that a block lies on: the block across it with where `cells` land there, and whether
-    /// that is the centre's side. The two blocks face each other, so an edge lands on the same edge.
-    #[inline]
-    pub(crate) fn across_creases(self, block: usize, cells: u64) -> [Option<((usize, u64), bool)>; 2] {
-        let across = |axis: Axis, band: usize, blocks_per_band: usize, edge: u64| {
-            let (on_centre_side, apart) = (axis.crease(band)?, (axis.centre_band - 1) * blocks_per_band);
-            Some((
-                (if on_centre_side { block - apart } else { block + apart }, cells & edge),
-                !on_centre_side,
-            ))
+    pub(crate) fn crossings(self, block: usize, cells: u64) -> [Option<Crossing>; 2] {
+        let cross = |axis: Axis, band: usize, blocks_per_band: usize, edge: u64| {
+            axis.is_on_the_seam(band).then(|| {
+                let apart = (axis.centre_band - MIRRORED_BAND) * blocks_per_band;
+                let is_inward = band == MIRRORED_BAND;
+                let block = if is_inward { block + apart } else { block - apart };
+                Crossing { block, cells: cells & edge, is_inward }
+            })
         };
-        let (row_band, col_band) = self.bands(block);
-        [across(self.rows, row_band, self.stride(), TOP_EDGE), across(self.cols, col_band, 1, LEFT_EDGE)]
+        let bands = self.bands(block);
+        [cross(self.rows, bands.row, self.stride(), TOP_EDGE), cross(self.cols, bands.col, 1, LEFT_EDGE)]
     }
 
     #[inline]
-    pub(crate) fn open_cells(self, survey: &dyn Passability, (row_band, col_band): (usize, usize)) -> u64 {
-        let (Some((row, rows_over)), Some((col, cols_over))) =
-            (self.rows.window(row_band), self.cols.window(col_band))
-        else {
-            return 0;
-        };
-        let mut open = survey.open_block(Pos { row, col });
-        if let Some(overhang) = rows_over {
-            open = open.swap_bytes() >> (overhang * SIDE);
+    fn open_cells(self, map: &dyn Passability, bands: Pos) -> Option<u64> {
+        let rows = self.rows.window(bands.row)?;
+        let cols = self.cols.window(bands.col)?;
+        let mut open = map.open_block(Pos::new(rows.first, cols.first));
+        if rows.is_mirrored {
+            open = open.swap_bytes() >> (rows.overhang * SIDE);
         }
-        if let Some(overhang) = cols_over {
-            open = (open.reverse_bits().swap_bytes() >> overhang) & (LEFT_EDGE * (0xff >> overhang));
+        if cols.is_mirrored {
+            let inside = LEFT_EDGE * (TOP_EDGE >> cols.overhang);
+            open = (open.reverse_bits().swap_bytes() >> cols.overhang) & inside;
         }
-        open
+        Some(open)
+    }
+}
+
+impl Layout for MirroredLayout {
+    #[inline]
+    fn read(&self, map: &dyn Passability, block: usize, mut store: impl FnMut(usize, Block)) {
+        let bands = self.bands(block);
+        let open = self.open_cells(map, bands).unwrap_or(0);
+        let on_a_seam = self.rows.is_on_the_seam(bands.row) || self.cols.is_on_the_seam(bands.col);
+        store(block, Block { open, special: 0, on_a_seam });
     }
 }

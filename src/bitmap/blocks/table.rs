@@ -1,57 +1,106 @@
+//! The one lazy loader of blocks.
+
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::grid::narrow;
+use super::tags::{GROUP, Tags};
+use crate::bitmap::passability::Passability;
 
-/// Blocks are cleared in groups, so that the list of them is short.
-const GROUP: usize = 8;
+const LOADED: u8 = 1;
+const LOADED_ON_A_SEAM: u8 = 2;
 
-/// A few words for each block, all zero until a query touches them, and cleared in time with what it touched.
+/// What the rule says of the cells of one block.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Block {
+    pub(crate) open: u64,
+    /// Read only in strips, which is how the flood loads.
+    pub(crate) special: u64,
+    /// Whether it has neighbours that its layout does not put next to it.
+    pub(crate) on_a_seam: bool,
+}
+
+/// A numbering of blocks, which knows where on the grid to read each.
+pub(crate) trait Layout {
+    /// Gives `store` the block of this number, and any others that are cheap to read with it.
+    fn read(&self, map: &dyn Passability, block: usize, store: impl FnMut(usize, Block));
+}
+
+/// A few words for each block, all zero until a query touches them.
+///
+/// Each kernel names its words by constants. They are an array and not a struct because only then does `vec!`
+/// ask for zeroed memory, which is lazy, so that a huge grid pays by the page.
 #[derive(Default)]
 pub(crate) struct BlockTable<const WORDS: usize> {
     pub(crate) words: Vec<[u64; WORDS]>,
-    /// Zero until the policy has been asked about the block. The kernel chooses what else it means.
-    pub(crate) tags: Vec<u8>,
-    pub(crate) tagged: usize,
-    /// The groups of blocks that have a tag.
-    touched: Vec<u32>,
-    /// Set while `touched` may be incomplete: a policy that panics leaves it set.
+    tags: Tags,
+    loaded: usize,
+    /// Set while blocks with no tag may have words set: a policy that panics leaves it set.
     in_use: bool,
 }
 
 impl<const WORDS: usize> BlockTable<WORDS> {
+    /// Begins a query, with at least this many blocks, all zero and none loaded.
     pub(crate) fn begin(&mut self, blocks: usize) {
         if self.in_use || self.words.len() < blocks {
-            // Freed first, to keep the peak low. Zeroed memory is lazy, so a huge grid pays by the page.
+            // Freed first, to keep the peak low.
             *self = Self::default();
             self.words = vec![[0; WORDS]; blocks.next_multiple_of(GROUP)];
-            self.tags = vec![0; self.words.len()];
-            self.touched.reserve_exact(blocks.div_ceil(GROUP));
+            self.tags = Tags::new(blocks);
         }
-        for group in self.touched.drain(..) {
-            self.words.as_chunks_mut().0[group as usize] = [[0; WORDS]; GROUP];
-            self.tags.as_chunks_mut().0[group as usize] = [0; GROUP];
-        }
-        self.tagged = 0;
+        self.tags.clear(|group| self.words.as_chunks_mut().0[group] = [[0; WORDS]; GROUP]);
+        self.loaded = 0;
         self.in_use = true;
     }
 
-    /// Ends a query that left `waiting` blocks, which may have words set but no tag yet.
+    /// Ends a query that left `waiting` blocks, which may have words set though they were never loaded.
     pub(crate) fn end<'a>(&mut self, waiting: impl IntoIterator<Item = &'a u32>) {
         for &block in waiting {
-            if self.tags[block as usize] == 0 {
+            if self.tags.get(block as usize) == 0 {
                 self.words[block as usize] = [0; WORDS];
             }
         }
         self.in_use = false;
     }
 
+    /// How many blocks this query has loaded.
+    pub(crate) fn loaded(&self) -> usize {
+        self.loaded
+    }
+
+    /// Loads a block unless that is done, and tells whether it is on a seam. `fill` puts it in the words.
     #[inline]
-    pub(crate) fn tag(&mut self, block: usize, tag: u8) {
-        if self.tags.as_chunks().0[block / GROUP] == [0; GROUP] {
-            self.touched.push(narrow(block / GROUP));
+    pub(crate) fn load(
+        &mut self,
+        map: &dyn Passability,
+        layout: &impl Layout,
+        block: usize,
+        fill: impl Fn(&mut [u64; WORDS], Block),
+    ) -> bool {
+        let mut tag = self.tags.get(block);
+        if tag == 0 {
+            tag = self.load_block(map, layout, block, fill);
         }
-        self.tags[block] = tag;
-        self.tagged += 1;
+        tag == LOADED_ON_A_SEAM
+    }
+
+    #[inline(never)]
+    fn load_block(
+        &mut self,
+        map: &dyn Passability,
+        layout: &impl Layout,
+        block: usize,
+        fill: impl Fn(&mut [u64; WORDS], Block),
+    ) -> u8 {
+        debug_assert!(self.in_use);
+        let mut tag = LOADED;
+        layout.read(map, block, |number, cells| {
+            debug_assert_eq!(self.tags.get(number), 0, "a block is loaded once");
+            fill(&mut self.words[number], cells);
+            tag = if cells.on_a_seam { LOADED_ON_A_SEAM } else { LOADED };
+            self.tags.set(number, tag);
+            self.loaded += 1;
+        });
+        debug_assert_eq!(self.tags.get(block), tag);
+        tag
     }
 }

@@ -1,33 +1,39 @@
+use alloc::vec::Vec;
 use core::fmt;
 
-use crate::engine::kernel::components::Runs;
+use crate::bitmap::blocks::RunIndex;
 use crate::grid::Pos;
 
 /// The open cells of a grid, grouped by which can reach which, from [`components`](crate::Search::components).
 ///
 /// Labels count from 0, in the reading order of each component's first cell.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Components(pub(in crate::engine) Runs);
+pub struct Components {
+    pub(in crate::engine) runs: RunIndex,
+    /// The label of each run.
+    pub(in crate::engine) labels: Vec<u32>,
+    pub(in crate::engine) sizes: Vec<usize>,
+}
 
 impl Components {
     /// The label of the component that holds `pos`, or `None` for a wall or outside the grid.
     #[must_use]
     #[doc(alias = "label")]
     pub fn get(&self, pos: impl Into<Pos>) -> Option<usize> {
-        self.0.component(pos.into())
+        self.runs.run_at(pos.into()).map(|run| self.labels[run] as usize)
     }
 
     /// The number of components.
     #[must_use]
     #[doc(alias = "len")]
     pub fn count(&self) -> usize {
-        self.0.sizes.len()
+        self.sizes.len()
     }
 
     /// The number of cells in each component, by label.
     #[must_use]
     pub fn sizes(&self) -> &[usize] {
-        &self.0.sizes
+        &self.sizes
     }
 
     /// Whether there is a path between two cells. A wall is joined to nothing, not even to itself.
@@ -39,7 +45,7 @@ impl Components {
 
     /// Each open cell with its label, in reading order.
     pub fn iter(&self) -> impl Iterator<Item = (Pos, usize)> {
-        self.0.shape.positions().filter_map(|pos| Some((pos, self.get(pos)?)))
+        self.runs.shape().positions().filter_map(|pos| Some((pos, self.get(pos)?)))
     }
 }
 

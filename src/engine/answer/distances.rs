@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 use core::{fmt, iter};
 
 use super::Path;
-use crate::engine::kernel::cell_bfs::{self, PaddedLayout, Rank};
+use crate::bitmap::blocks::PaddedLayout;
 use crate::grid::{Neighbourhood, Pos};
 
 /// The steps from the nearest start, along `moves`.
@@ -11,31 +11,39 @@ use crate::grid::{Neighbourhood, Pos};
 pub(in crate::engine) struct Field {
     pub(in crate::engine) layout: PaddedLayout,
     pub(in crate::engine) moves: Neighbourhood,
-    pub(in crate::engine) ranks: Vec<Rank>,
+    /// For each index of the layout, one more than the distance. It is 0 or `u32::MAX` where there is none.
+    pub(in crate::engine) ranks: Vec<u32>,
     pub(in crate::engine) complete: bool,
+}
+
+#[inline]
+fn distance(rank: u32) -> Option<u32> {
+    (rank != 0 && rank != u32::MAX).then(|| rank - 1)
 }
 
 /// The ranks also tell walls from open cells out of reach, which is no part of the answer.
 impl PartialEq for Field {
     fn eq(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|field| field.ranks.iter().copied().map(cell_bfs::distance));
-        (self.layout, &self.moves, self.complete) == (other.layout, &other.moves, other.complete)
-            && ours.eq(theirs)
+        self.layout == other.layout
+            && self.moves == other.moves
+            && self.complete == other.complete
+            && self.ranks.iter().copied().map(distance).eq(other.ranks.iter().copied().map(distance))
     }
 }
 
 impl Field {
     #[inline]
     pub(super) fn get(&self, pos: Pos) -> Option<u32> {
-        self.layout.0.checked_index(pos)?;
-        cell_bfs::distance(self.ranks[self.layout.index(pos)])
+        self.layout.shape.checked_index(pos)?;
+        distance(self.ranks[self.layout.index(pos)])
     }
 
     /// The cells that come just before `pos` on a shortest path. On a small wrapped grid some may repeat.
     pub(super) fn before(&self, pos: Pos) -> impl Iterator<Item = Pos> {
         let nearer = self.get(pos).and_then(|distance| distance.checked_sub(1));
         // The open sides of a move that was made are no farther than its end, so they were reached.
-        let sources = nearer.map(|_| self.moves.sources(self.layout.0, pos, |side| self.get(side).is_some()));
+        let sources =
+            nearer.map(|_| self.moves.sources(self.layout.shape, pos, |side| self.get(side).is_some()));
         sources.into_iter().flatten().filter(move |&source| self.get(source) == nearer)
     }
 
@@ -69,7 +77,7 @@ impl Distances {
 
     /// Each reached cell with its distance, in reading order.
     pub fn iter(&self) -> impl Iterator<Item = (Pos, u32)> {
-        self.outward.layout.0.positions().filter_map(|pos| Some((pos, self.get(pos)?)))
+        self.outward.layout.shape.positions().filter_map(|pos| Some((pos, self.get(pos)?)))
     }
 
     /// The reached cell with the greatest distance; of several, the first in reading order.

@@ -3,18 +3,15 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::iter::FusedIterator;
 
-use crate::bitmap::bits::{self, SIDE};
+use crate::bitmap::bits::{self, SIDE, WORD};
 use crate::bitmap::blocks::BlockLayout;
 use crate::bitmap::classify::classify;
 use crate::grid::{Grid, Pos, Shape};
 
-/// The cells of a row that fit in a word.
-const STRIP: usize = 64;
-
 /// A set of cells of one grid, at one bit a cell: what a [`flood`](crate::Search::flood) reached.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Region {
-    tiling: BlockLayout,
+    layout: BlockLayout,
     blocks: Vec<u64>,
     len: usize,
 }
@@ -22,14 +19,16 @@ pub struct Region {
 impl Region {
     pub(in crate::engine) fn from_blocks(shape: Shape, blocks: Vec<u64>) -> Self {
         let len = blocks.iter().map(|block| block.count_ones() as usize).sum();
-        Self { tiling: BlockLayout::new(shape), blocks, len }
+        let layout = BlockLayout::new(shape);
+        debug_assert_eq!(blocks.len(), layout.len());
+        Self { layout, blocks, len }
     }
 
     pub(super) fn from_cells(shape: Shape, cells: impl IntoIterator<Item = Pos>) -> Self {
-        let tiling = BlockLayout::new(shape);
-        let mut blocks = vec![0; tiling.len()];
+        let layout = BlockLayout::new(shape);
+        let mut blocks = vec![0; layout.len()];
         for pos in cells {
-            blocks[tiling.block(pos)] |= bits::bit(pos);
+            blocks[layout.block(pos)] |= bits::bit(pos);
         }
         Self::from_blocks(shape, blocks)
     }
@@ -38,7 +37,7 @@ impl Region {
     #[must_use]
     pub fn contains(&self, pos: impl Into<Pos>) -> bool {
         let pos = pos.into();
-        self.tiling.shape.contains(pos) && self.blocks[self.tiling.block(pos)] & bits::bit(pos) != 0
+        self.layout.shape().contains(pos) && self.blocks[self.layout.block(pos)] & bits::bit(pos) != 0
     }
 
     /// The number of cells.
@@ -56,7 +55,8 @@ impl Region {
 
     /// The cells in reading order.
     pub fn iter(&self) -> RegionIter<'_> {
-        RegionIter { region: self, first: Pos::default(), cells: self.strip(Pos::default()), left: self.len }
+        let first = Pos::default();
+        RegionIter { region: self, first, cells: self.row_word(first), left: self.len }
     }
 
     /// The positions in the region whose cell in `grid` is `wanted`, in reading order.
@@ -78,13 +78,14 @@ impl Region {
     #[must_use]
     #[track_caller]
     pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
-        assert!(BlockLayout::new(grid.shape()) == self.tiling, "the region is of a grid of another size");
+        assert!(BlockLayout::new(grid.shape()) == self.layout, "the region is of a grid of another size");
         let mut positions = Vec::new();
-        for (row, cells) in grid.iter_rows().take(self.tiling.shape.rows).enumerate() {
-            for (number, cells) in cells.chunks(STRIP).enumerate() {
-                let first = Pos::new(row, number * STRIP);
-                let (mut found, mut matches) = (self.strip(first), [0; STRIP]);
+        for (row, cells) in grid.iter_rows().take(self.layout.shape().rows).enumerate() {
+            for (number, cells) in cells.chunks(WORD).enumerate() {
+                let first = Pos::new(row, number * WORD);
+                let mut found = self.row_word(first);
                 if found != 0 {
+                    let mut matches = [0; WORD];
                     classify(cells, &mut matches, |_, cell| u8::from(wanted(cell)));
                     found &= bits::pack_bits(&matches);
                     while found != 0 {
@@ -98,22 +99,24 @@ impl Region {
 
     /// Up to 64 cells of one row, from `first`, whose column is a multiple of 64.
     #[inline]
-    fn strip(&self, first: Pos) -> u64 {
-        let (from, shift) = (self.tiling.block(first), first.row % SIDE * SIDE);
+    fn row_word(&self, first: Pos) -> u64 {
+        debug_assert_eq!(first.col % WORD, 0);
+        let from = self.layout.block(first);
+        let shift = first.row % SIDE * SIDE;
         // Always eight blocks, so that the loop unrolls. Those that belong to the next band are masked off.
         let row = self.blocks[from..from + SIDE]
             .iter()
             .rev()
             .fold(0, |row, block| row << SIDE | (block >> shift & 0xff));
-        row & bits::low(self.tiling.shape.cols - first.col)
+        row & bits::low(self.layout.shape().cols - first.col)
     }
 }
 
-/// Takes the leftmost cell out of the strip that begins at `first`.
+/// Takes the leftmost cell out of the word that begins at `first`.
 #[inline]
-fn take_first(strip: &mut u64, first: Pos) -> Pos {
-    let along = strip.trailing_zeros() as usize;
-    *strip &= *strip - 1;
+fn take_first(word: &mut u64, first: Pos) -> Pos {
+    let along = word.trailing_zeros() as usize;
+    *word &= *word - 1;
     Pos::new(first.row, first.col + along)
 }
 
@@ -149,11 +152,11 @@ impl Iterator for RegionIter<'_> {
     fn next(&mut self) -> Option<Pos> {
         self.left = self.left.checked_sub(1)?;
         while self.cells == 0 {
-            self.first.col += STRIP;
-            if self.first.col >= self.region.tiling.shape.cols {
+            self.first.col += WORD;
+            if self.first.col >= self.region.layout.shape().cols {
                 self.first = Pos::new(self.first.row + 1, 0);
             }
-            self.cells = self.region.strip(self.first);
+            self.cells = self.region.row_word(self.first);
         }
         Some(take_first(&mut self.cells, self.first))
     }

@@ -13,27 +13,28 @@ pub struct ShortestPaths {
 }
 
 impl ShortestPaths {
-    /// Sweeps back from the goal a ring at a time, adding up the ways on from each cell.
+    /// Sweeps back from the goal a frontier at a time, adding up the ways on from each cell.
     pub(in crate::engine) fn sweep(field: &Field, goal: Pos) -> Option<Self> {
         let steps = field.get(goal)? as usize;
         let add = |sum: u64, ways: Option<u64>| sum.checked_add(ways?);
-        let (mut ring, mut cells) = (vec![(goal, Some(1))], vec![goal]);
+        let mut frontier = vec![(goal, Some(1))];
+        let mut cells = vec![goal];
         let mut moves = Vec::new();
         for _ in 0..steps {
-            for (to, ways) in ring.drain(..) {
+            for (to, ways) in frontier.drain(..) {
                 moves.extend(field.before(to).map(|from| (from, to, ways)));
             }
             // Two offsets that wrap to the same cell make one path, not two.
             moves.sort_unstable();
             moves.dedup();
             for same_cell in moves.chunk_by(|one, other| one.0 == other.0) {
-                ring.push((same_cell[0].0, same_cell.iter().try_fold(0, |sum, it| add(sum, it.2))));
+                frontier.push((same_cell[0].0, same_cell.iter().try_fold(0, |sum, it| add(sum, it.2))));
                 cells.push(same_cell[0].0);
             }
             moves.clear();
         }
-        let count = ring.iter().try_fold(0, |sum, &(_, ways)| add(sum, ways));
-        Some(Self { steps, region: Region::from_cells(field.layout.0, cells), count })
+        let count = frontier.iter().try_fold(0, |sum, &(_, ways)| add(sum, ways));
+        Some(Self { steps, region: Region::from_cells(field.layout.shape, cells), count })
     }
 
     /// The number of moves in each of the paths.

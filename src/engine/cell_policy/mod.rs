@@ -1,9 +1,12 @@
+//! The rule that a user gives a `Search`.
+
 mod policy_grid;
 
 use alloc::vec::Vec;
 use core::fmt;
 
 pub(super) use self::policy_grid::PolicyGrid;
+use crate::bitmap::passability::{OPEN, SPECIAL};
 use crate::grid::Pos;
 
 /// What a cell is to a [`Search`](crate::Search).
@@ -20,12 +23,26 @@ pub enum Access {
 }
 
 impl Access {
-    /// The low bit is "passable" and the high bit "has a callback", so a wall is 0.
+    /// The cell's `OPEN` and `SPECIAL` flags.
+    ///
+    /// The variants are in such an order that how one differs from a wall is just those. The compiler
+    /// vectorises this, and not a `match`.
     #[inline]
-    pub(super) fn flags(self) -> u8 {
-        self as u8 ^ 1
+    const fn flags(self) -> u8 {
+        self as u8 ^ Self::Wall as u8
+    }
+
+    #[inline]
+    fn is_open(self) -> bool {
+        self.flags() & OPEN != 0
     }
 }
+
+const _: () = {
+    assert!(Access::Open.flags() == OPEN);
+    assert!(Access::Watched.flags() == OPEN | SPECIAL);
+    assert!(Access::Gate.flags() == SPECIAL);
+};
 
 /// A rule for what cells mean, and for what happens when a flood meets them.
 ///

@@ -1,6 +1,6 @@
 //! Asks a policy about many cells at once.
 //!
-//! These loops are all that is compiled anew for each policy. `access` is inlined into them and
+//! Only these loops and the flood are compiled anew for each policy. `access` is inlined into them and
 //! vectorised, which is why a user's rule runs as fast as a ready-made one.
 
 use super::{Access, CellPolicy};
@@ -34,7 +34,8 @@ impl<T, P: CellPolicy<T>> PolicyGrid<'_, T, P> {
     #[inline(never)]
     fn read_block(&self, first: Pos, rows: &mut [[u8; SIDE]; SIDE]) {
         // As 32-bit numbers, these show the compiler that no index overflows.
-        let [start, cols] = [self.grid.shape().index(first), self.grid.cols()].map(|it| narrow(it) as usize);
+        let start = narrow(self.grid.shape().index(first)) as usize;
+        let cols = narrow(self.grid.cols()) as usize;
         for (down, bytes) in rows.iter_mut().enumerate() {
             let cells = &self.grid.as_slice()[start + down * cols..start + down * cols + SIDE];
             self.read_cells(Pos::new(first.row + down, first.col), cells, bytes, is_open);
@@ -49,22 +50,16 @@ impl<T, P: CellPolicy<T>> PolicyGrid<'_, T, P> {
             self.read(Pos::new(row, origin.col), &mut bytes[..width], is_open);
         }
     }
-
-    /// The `Access::flags` of each cell of a row, from `first` on.
-    #[inline(never)]
-    pub(in crate::engine) fn access_run(&self, first: Pos, bytes: &mut [u8]) {
-        self.read(first, bytes, Access::flags);
-    }
 }
 
 #[inline]
 fn is_open(access: Access) -> u8 {
-    access.flags() & 1
+    u8::from(access.is_open())
 }
 
 impl<T, P: CellPolicy<T>> Passability for PolicyGrid<'_, T, P> {
     fn is_open(&self, pos: Pos) -> bool {
-        is_open(self.policy.access(pos, self.grid.cell(pos))) == 1
+        self.policy.access(pos, self.grid.cell(pos)).is_open()
     }
 
     fn open_block(&self, origin: Pos) -> u64 {
@@ -75,11 +70,17 @@ impl<T, P: CellPolicy<T>> Passability for PolicyGrid<'_, T, P> {
         } else {
             self.read_overhanging(origin, &mut rows);
         }
-        bits::pack_planes::<1>(|row| rows[row])[0]
+        let [open] = bits::pack_planes(|row| rows[row]);
+        open
     }
 
     #[inline(never)]
-    fn open_run(&self, first: Pos, if_open: u8, marks: &mut [u8]) {
-        self.read(first, marks, |access| is_open(access).wrapping_neg() & if_open);
+    fn open_run(&self, first: Pos, if_open: u8, bytes: &mut [u8]) {
+        self.read(first, bytes, |access| is_open(access).wrapping_neg() & if_open);
+    }
+
+    #[inline(never)]
+    fn flag_run(&self, first: Pos, bytes: &mut [u8]) {
+        self.read(first, bytes, Access::flags);
     }
 }

@@ -1,182 +1,233 @@
-//! Eight-way paths between two cells: breadth-first rings, on blocks, from both ends.
+//! Eight-way paths between two cells, by bidirectional breadth-first search (Pohl) on 8x8 blocks.
 //!
-//! An eight-way ring runs along rows and columns, so one visit to a block moves up to eight cells of it.
-//! The smaller ring moves next, and the first cell that the two waves share is on a shortest path.
+//! An eight-way frontier runs along rows and columns, so one visit to a block moves up to eight cells of it.
+//! The smaller frontier moves next, and the first cell that the two sides share is on a shortest path.
+//!
+//! Invariants: a cell is taken by at most one side, so one that is closed to both is a wall. Neighbours differ
+//! in distance by at most one, so the distance modulo 4 is enough to trace the path.
 
 use alloc::vec::Vec;
 use core::mem;
 
 use super::Outcome;
 use crate::bitmap::bits::{self, down, left, right, up};
-use crate::bitmap::blocks::BlockLayout;
-use crate::bitmap::blocks::BlockTable;
+use crate::bitmap::blocks::{Block, BlockLayout, BlockTable};
 use crate::bitmap::passability::Passability;
-use crate::collections::worklist::Worklist;
+use crate::collections::worklist::{Inbox, Worklist};
 use crate::grid::{Corners, Neighbourhood, Pos, Shape};
 
-// The words of a block. Words 0 and 1 hold the cells closed to each wave: walls, and those it has taken.
-/// The two low bits of each cell's distance from its wave's end.
-const PHASE: [usize; 2] = [2, 3];
-/// Cells offered to the ring that is being made.
+// The two sides. A block's word of the same number holds the cells closed to it: walls, and those it has taken.
+const FORWARD: usize = 0;
+const BACKWARD: usize = 1;
+// The words of the two low bits of each cell's distance from where its side began.
+const ONES: usize = 2;
+const TWOS: usize = 3;
+/// The word of cells offered to the frontier that is being made.
 const OFFERED: usize = 4;
+const WORDS: usize = 5;
+
+const fn opposite(side: usize) -> usize {
+    if side == FORWARD { BACKWARD } else { FORWARD }
+}
+
+#[inline]
+fn walls(words: &[u64; WORDS]) -> u64 {
+    words[FORWARD] & words[BACKWARD]
+}
+
+#[inline]
+fn close_walls(words: &mut [u64; WORDS], block: Block) {
+    words[FORWARD] = !block.open;
+    words[BACKWARD] = !block.open;
+}
 
 #[derive(Default)]
-pub(in crate::engine) struct RingsMemory {
-    table: BlockTable<5>,
-    /// Each wave's outermost ring, as blocks and their cells.
-    rings: [Vec<(usize, u64)>; 2],
+pub(in crate::engine) struct BlockBfsMemory {
+    table: BlockTable<WORDS>,
+    /// Each side's frontier, as blocks and their cells.
+    frontiers: [Vec<(usize, u64)>; 2],
     offered: Worklist,
 }
 
-struct Rings<'a> {
-    memory: &'a mut RingsMemory,
-    survey: &'a dyn Passability,
-    tiling: BlockLayout,
+/// The cells of a block that may make each diagonal move.
+struct Diagonals {
+    up_left: u64,
+    up_right: u64,
+    down_left: u64,
+    down_right: u64,
+}
+
+struct BlockBfs<'a> {
+    memory: &'a mut BlockBfsMemory,
+    map: &'a dyn Passability,
+    layout: BlockLayout,
     corners: Corners,
+    /// The distance of each side's frontier.
     radii: [usize; 2],
 }
 
-/// A shortest path between two different cells.
+/// A shortest path between two different cells, of at most `limit` steps.
 pub(in crate::engine) fn path(
-    memory: &mut RingsMemory,
-    survey: &dyn Passability,
+    memory: &mut BlockBfsMemory,
+    map: &dyn Passability,
     shape: Shape,
     corners: Corners,
-    ends: [Pos; 2],
+    start: Pos,
+    goal: Pos,
     limit: usize,
 ) -> Outcome {
-    let tiling = BlockLayout::new(shape);
-    memory.table.begin(tiling.len());
+    debug_assert_ne!(start, goal);
+    let layout = BlockLayout::new(shape);
+    memory.table.begin(layout.len());
     memory.offered.clear();
-    let outcome = Rings { memory, survey, tiling, corners, radii: [0; 2] }.run(ends, limit);
+    let outcome = BlockBfs { memory, map, layout, corners, radii: [0; 2] }.run(start, goal, limit);
     memory.table.end(memory.offered.as_slice());
     outcome
 }
 
-impl Rings<'_> {
-    fn run(&mut self, ends: [Pos; 2], limit: usize) -> Outcome {
-        for (side, end) in ends.into_iter().enumerate() {
-            self.offer(side, [(self.tiling.block(end), bits::bit(end))]);
-            self.take_ring(side);
+impl BlockBfs<'_> {
+    fn run(&mut self, start: Pos, goal: Pos, limit: usize) -> Outcome {
+        for (side, end) in [(FORWARD, start), (BACKWARD, goal)] {
+            self.offer(side, [(self.layout.block(end), bits::bit(end))]);
+            self.take_offers(side);
         }
         loop {
-            let side = usize::from(self.memory.rings[1].len() < self.memory.rings[0].len());
-            if self.memory.rings[side].is_empty() {
+            let [forward, backward] = &self.memory.frontiers;
+            let side = if backward.len() < forward.len() { BACKWARD } else { FORWARD };
+            if self.memory.frontiers[side].is_empty() {
                 return Outcome::NoPath;
             }
-            if self.radii[0] + self.radii[1] >= limit {
+            let steps = self.radii[FORWARD] + self.radii[BACKWARD] + 1;
+            if steps > limit {
                 return Outcome::TooLong;
             }
-            if self.corners == Corners::Always {
-                self.offer_ring(side, |_, _, cells| [cells; 4]);
-            } else {
-                self.offer_ring(side, Self::diagonal_movers);
+            match self.corners {
+                Corners::Always => self.expand(side, |_, _, cells| Diagonals {
+                    up_left: cells,
+                    up_right: cells,
+                    down_left: cells,
+                    down_right: cells,
+                }),
+                Corners::OneSideFree => {
+                    self.expand(side, |bfs, block, cells| {
+                        bfs.diagonals(block, cells, |one, other| one | other)
+                    });
+                }
+                Corners::BothSidesFree => {
+                    self.expand(side, |bfs, block, cells| {
+                        bfs.diagonals(block, cells, |one, other| one & other)
+                    });
+                }
             }
             self.radii[side] += 1;
-            if let Some(meeting) = self.take_ring(side) {
-                let mut cells = Vec::with_capacity(self.radii[0] + self.radii[1] + 1);
-                self.walk_back(0, meeting, &mut cells);
+            if let Some(meeting) = self.take_offers(side) {
+                let mut cells = Vec::with_capacity(steps + 1);
+                self.walk_back(FORWARD, meeting, &mut cells);
                 cells.reverse();
                 cells.push(meeting);
-                self.walk_back(1, meeting, &mut cells);
+                self.walk_back(BACKWARD, meeting, &mut cells);
                 return Outcome::Found(cells);
             }
         }
     }
 
-    /// The cells of a block that are not walls. A cell that both waves have taken ends the search.
+    /// The cells of a block that are not walls.
     #[inline]
     fn open(&mut self, block: usize) -> u64 {
-        if self.memory.table.tags[block] == 0 {
-            self.load_block(block);
-        }
-        let words = &self.memory.table.words[block];
-        !(words[0] & words[1])
+        self.memory.table.load(self.map, &self.layout, block, close_walls);
+        !walls(&self.memory.table.words[block])
     }
 
-    #[inline(never)]
-    fn load_block(&mut self, block: usize) {
-        let walls = !self.survey.open_block(self.tiling.origin(block));
-        self.memory.table.words[block][..2].fill(walls);
-        self.memory.table.tag(block, 1);
-    }
-
-    /// Which of `cells` the corner rule lets go up-left, up-right, down-left and down-right.
+    /// `allows` is the corner rule: it is given the cells whose one side is free, and those whose other is.
     #[inline]
-    fn diagonal_movers(&mut self, block: usize, cells: u64) -> [u64; 4] {
-        let (stride, here) = (self.tiling.stride, self.open(block));
+    fn diagonals(&mut self, block: usize, cells: u64, allows: impl Fn(u64, u64) -> u64) -> Diagonals {
+        let stride = self.layout.stride();
+        let here = self.open(block);
         let free_above = down(here).within | down(self.open(block - stride)).beyond;
         let free_below = up(here).within | up(self.open(block + stride)).beyond;
         let free_left = right(here).within | right(self.open(block - 1)).beyond;
         let free_right = left(here).within | left(self.open(block + 1)).beyond;
-        let both = self.corners == Corners::BothSidesFree;
-        [(free_above, free_left), (free_above, free_right), (free_below, free_left), (free_below, free_right)]
-            .map(|(one, other)| cells & if both { one & other } else { one | other })
+        Diagonals {
+            up_left: cells & allows(free_above, free_left),
+            up_right: cells & allows(free_above, free_right),
+            down_left: cells & allows(free_below, free_left),
+            down_right: cells & allows(free_below, free_right),
+        }
     }
 
-    /// Moves a wave's ring one step in all eight directions: first sideways, then up and down.
+    /// Offers the neighbours of a side's frontier. They move sideways first, and then up and down.
     #[inline(never)]
-    fn offer_ring(&mut self, side: usize, diagonal_movers: impl Fn(&mut Self, usize, u64) -> [u64; 4]) {
-        let (ring, tiling) = (mem::take(&mut self.memory.rings[side]), self.tiling);
-        for &(block, cells) in &ring {
-            let [up_left, up_right, down_left, down_right] = diagonal_movers(self, block, cells);
-            let leftward = [left(up_left), left(cells), left(down_left)];
-            let rightward = [right(up_right), right(cells), right(down_right)];
-            let staying = [0, 1, 2].map(|row| leftward[row].within | cells | rightward[row].within);
-            self.offer(side, tiling.column_offers(block, staying));
-            if leftward[1].beyond != 0 {
-                self.offer(side, tiling.column_offers(block - 1, leftward.map(|moved| moved.beyond)));
+    fn expand(&mut self, side: usize, diagonals: impl Fn(&mut Self, usize, u64) -> Diagonals) {
+        let frontier = mem::take(&mut self.memory.frontiers[side]);
+        let layout = self.layout;
+        for &(block, cells) in &frontier {
+            let Diagonals { up_left, up_right, down_left, down_right } = diagonals(self, block, cells);
+            let staying = |leftward, rightward| left(leftward).within | cells | right(rightward).within;
+            let rising = staying(up_left, up_right);
+            let falling = staying(down_left, down_right);
+            self.offer(side, layout.column_offers(block, rising, staying(cells, cells), falling));
+            if left(cells).beyond != 0 {
+                let [rising, level, falling] = [up_left, cells, down_left].map(|cells| left(cells).beyond);
+                self.offer(side, layout.column_offers(block - 1, rising, level, falling));
             }
-            if rightward[1].beyond != 0 {
-                self.offer(side, tiling.column_offers(block + 1, rightward.map(|moved| moved.beyond)));
+            if right(cells).beyond != 0 {
+                let [rising, level, falling] = [up_right, cells, down_right].map(|cells| right(cells).beyond);
+                self.offer(side, layout.column_offers(block + 1, rising, level, falling));
             }
         }
-        self.memory.rings[side] = ring;
+        self.memory.frontiers[side] = frontier;
     }
 
     #[inline]
     fn offer<const N: usize>(&mut self, side: usize, offers: [(usize, u64); N]) {
-        self.memory.offered.offer(&mut self.memory.table.words, [OFFERED, side & 1], offers);
+        // The `min` changes nothing, but spares the loop its bounds checks.
+        let inbox = Inbox { waiting: OFFERED, closed: side.min(BACKWARD) };
+        self.memory.offered.offer(&mut self.memory.table.words, inbox, offers);
     }
 
-    /// Makes the offered cells a wave's new ring, and stops early at a cell of the other wave.
-    fn take_ring(&mut self, side: usize) -> Option<Pos> {
-        let phase = [1, 2].map(|bit| if self.radii[side] & bit == 0 { 0 } else { !0 });
-        self.memory.rings[side].clear();
+    /// Makes the offered cells a side's new frontier. It stops early at a cell of the other side, and returns that.
+    fn take_offers(&mut self, side: usize) -> Option<Pos> {
+        let ones = if self.radii[side] & 1 == 0 { 0 } else { !0 };
+        let twos = if self.radii[side] & 2 == 0 { 0 } else { !0 };
+        self.memory.frontiers[side].clear();
         while let Some(block) = self.memory.offered.pop() {
             let open = self.open(block);
             let words = &mut self.memory.table.words[block];
             let cells = mem::take(&mut words[OFFERED]) & open;
-            let shared = cells & words[1 - side];
+            let shared = cells & words[opposite(side)];
             if shared != 0 {
-                return Some(bits::first(shared, self.tiling.origin(block)));
+                return Some(bits::first(shared, self.layout.origin(block)));
             }
             words[side] |= cells;
-            words[PHASE[0]] |= cells & phase[0];
-            words[PHASE[1]] |= cells & phase[1];
+            words[ONES] |= cells & ones;
+            words[TWOS] |= cells & twos;
             if cells != 0 {
-                self.memory.rings[side].push((block, cells));
+                self.memory.frontiers[side].push((block, cells));
             }
         }
         None
     }
 
-    /// Pushes the cells after `from` on the way to where its wave began.
+    /// Pushes the cells after `from` on the way to where its side began.
     fn walk_back(&self, side: usize, from: Pos, cells: &mut Vec<Pos>) {
-        let has = |pos: Pos, word: usize| {
-            self.memory.table.words[self.tiling.block(pos)][word] & bits::bit(pos) != 0
-        };
-        let is_free = |pos: Pos| !(has(pos, 0) && has(pos, 1));
+        let words = |pos: Pos| &self.memory.table.words[self.layout.block(pos)];
+        let is_free = |pos: Pos| walls(words(pos)) & bits::bit(pos) == 0;
+        let moves = Neighbourhood::eight(self.corners);
+        let mut at = from;
         // The move that served last is tried first: it usually serves again.
-        let (moves, mut at, mut heading) = (Neighbourhood::eight(self.corners), from, 0);
+        let mut heading = 0;
         for distance in (0..self.radii[side]).rev() {
-            let phase = [distance & 1 != 0, distance & 2 != 0];
-            let is_next =
-                |&pos: &Pos| has(pos, side) && is_free(pos) && PHASE.map(|word| has(pos, word)) == phase;
+            let is_next = |&pos: &Pos| {
+                let has = |word: usize| words(pos)[word] & bits::bit(pos) != 0;
+                has(side)
+                    && is_free(pos)
+                    && has(ONES) == (distance & 1 != 0)
+                    && has(TWOS) == (distance & 2 != 0)
+            };
             at = loop {
-                match moves.pass(self.tiling.shape, at, moves.offsets()[heading], is_free).filter(is_next) {
+                match moves.pass(self.layout.shape(), at, moves.offsets()[heading], is_free).filter(is_next) {
                     Some(next) => break next,
-                    None => heading = (heading + 1) % 8,
+                    None => heading = (heading + 1) % moves.offsets().len(),
                 }
             };
             cells.push(at);

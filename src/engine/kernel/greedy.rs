@@ -1,6 +1,7 @@
 //! Four-way paths to a near goal with little in the way, where setting up blocks would cost more than the search.
 //!
-//! It only ever steps toward the goal, so if it arrives its path is a shortest one. It never turns back.
+//! This is greedy best-first search with no backtracking. Every step nears the goal, so if it arrives its path
+//! is as long as the Manhattan distance, and so a shortest one. If it is stuck, that proves nothing.
 
 use alloc::vec::Vec;
 
@@ -12,32 +13,36 @@ const MOST_STEPS: usize = 1024;
 
 /// A shortest path of at most `limit` steps, if it finds one.
 pub(in crate::engine) fn path(
-    survey: &dyn Passability,
-    [start, goal]: [Pos; 2],
+    map: &dyn Passability,
+    start: Pos,
+    goal: Pos,
     limit: usize,
 ) -> Option<Vec<Pos>> {
     let steps = start.manhattan(goal);
-    if steps > limit.min(MOST_STEPS) || !survey.is_open(start) {
+    if steps > limit.min(MOST_STEPS) || !map.is_open(start) {
         return None;
     }
-    let [down, right] = [goal.row.cmp(&start.row), goal.col.cmp(&start.col)].map(|side| side as isize);
-    let step = |at: Pos, is_vertical: bool| {
-        let (down, right) = if is_vertical { (down, 0) } else { (0, right) };
-        at.shifted((down, right))
-    };
-    let (mut at, mut verticals) = (start, [false; MOST_STEPS]);
+    let down = goal.row.cmp(&start.row) as isize;
+    let right = goal.col.cmp(&start.col) as isize;
+    let step = |at: Pos, is_vertical: bool| at.shifted(if is_vertical { (down, 0) } else { (0, right) });
+
+    let mut verticals = [false; MOST_STEPS];
+    let mut at = start;
     for is_vertical in &mut verticals[..steps] {
+        let rows_left = at.row.abs_diff(goal.row);
+        let cols_left = at.col.abs_diff(goal.col);
         // Closing the wider gap first keeps a second choice for as long as possible.
-        let (rows, cols) = (at.row.abs_diff(goal.row), at.col.abs_diff(goal.col));
-        *is_vertical = rows > cols;
-        if !survey.is_open(step(at, *is_vertical)) {
+        *is_vertical = rows_left > cols_left;
+        if !map.is_open(step(at, *is_vertical)) {
             *is_vertical = !*is_vertical;
-            if rows.min(cols) == 0 || !survey.is_open(step(at, *is_vertical)) {
+            if rows_left.min(cols_left) == 0 || !map.is_open(step(at, *is_vertical)) {
                 return None;
             }
         }
         at = step(at, *is_vertical);
     }
+    debug_assert_eq!(at, goal);
+
     let mut cells = Vec::with_capacity(steps + 1);
     cells.push(start);
     at = start;
@@ -46,4 +51,37 @@ pub(in crate::engine) fn path(
         at
     }));
     Some(cells)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::{Grid, Neighbourhood};
+    use crate::maps::Rng;
+    use crate::oracle;
+
+    #[test]
+    fn what_it_finds_is_a_shortest_path() {
+        let mut found = 0;
+        for seed in 0..2000 {
+            let rng = &mut Rng(seed);
+            let open = oracle::any_map(rng);
+            let start = rng.pos(&open);
+            let goal = rng.pos(&open);
+            if let Some(cells) = path(&open, start, goal, usize::MAX) {
+                oracle::assert_shortest(&open, &Neighbourhood::FOUR, &[start], &[goal], &cells);
+                found += 1;
+            }
+        }
+        assert!(found > 400);
+    }
+
+    #[test]
+    fn on_open_ground_only_its_reach_and_the_limit_stop_it() {
+        let open = Grid::filled(3, MOST_STEPS + 9, true).unwrap();
+        let cells = |steps: usize, limit| path(&open, Pos::new(0, 0), Pos::new(2, steps - 2), limit);
+        assert_eq!(cells(MOST_STEPS, MOST_STEPS).unwrap().len(), MOST_STEPS + 1);
+        assert_eq!(cells(MOST_STEPS, MOST_STEPS - 1), None);
+        assert_eq!(cells(MOST_STEPS + 1, usize::MAX), None);
+    }
 }

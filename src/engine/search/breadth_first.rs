@@ -3,10 +3,9 @@ use core::iter::FusedIterator;
 
 use super::Search;
 use super::query::Query;
-use crate::engine::cell_policy::CellPolicy;
-use crate::engine::cell_policy::PolicyGrid;
+use crate::engine::cell_policy::{CellPolicy, PolicyGrid};
 use crate::engine::error::SearchError;
-use crate::engine::kernel::cell_bfs::Queue;
+use crate::engine::kernel::cell_bfs::CellBfs;
 use crate::engine::scratch::Memory;
 use crate::grid::Pos;
 
@@ -30,7 +29,7 @@ impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
     pub fn breadth_first(self) -> Result<BreadthFirst<'a, T, P>, SearchError> {
         let Self { map, query, scratch } = self;
         query.check_starts()?;
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
+        let mut memory = Memory::of(scratch, |scratch| &mut scratch.cell_bfs);
         query.begin(memory.get(), &map);
         Ok(BreadthFirst { map, query, memory, given: 0, cut_off: false })
     }
@@ -41,8 +40,8 @@ impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
 pub struct BreadthFirst<'a, T, P> {
     map: PolicyGrid<'a, T, P>,
     query: Query<'a>,
-    memory: Memory<'a, Queue>,
-    /// How many cells of the ring have been given out.
+    memory: Memory<'a, CellBfs>,
+    /// How many cells of the frontier have been given out.
     given: usize,
     cut_off: bool,
 }
@@ -60,17 +59,16 @@ impl<T, P: CellPolicy<T>> Iterator for BreadthFirst<'_, T, P> {
 
     #[inline]
     fn next(&mut self) -> Option<(Pos, u32)> {
-        let queue = self.memory.get();
-        if self.given > 0 && self.given == queue.ring().len() {
-            queue.forget();
-            queue.advance(&self.map, &self.query.moves);
+        let bfs = self.memory.get();
+        if self.given > 0 && self.given == bfs.frontier().len() {
+            bfs.forget();
+            bfs.advance(&self.map, &self.query.moves);
             self.given = 0;
-            self.cut_off =
-                !queue.ring().is_empty() && self.query.limit.is_some_and(|limit| queue.distance() > limit);
+            self.cut_off = bfs.is_cut_off();
         }
-        let cell = *queue.ring().get(self.given).filter(|_| !self.cut_off)?;
+        let cell = *bfs.frontier().get(self.given)?;
         self.given += 1;
-        Some((queue.pos(cell), queue.distance()))
+        Some((bfs.pos(cell), bfs.distance()))
     }
 }
 

@@ -2,8 +2,7 @@ use alloc::borrow::Cow;
 use core::fmt;
 
 use super::query::Query;
-use crate::engine::cell_policy::PolicyGrid;
-use crate::engine::cell_policy::{CellPolicy, OpenIf};
+use crate::engine::cell_policy::{CellPolicy, OpenIf, PolicyGrid};
 use crate::engine::scratch::Scratch;
 use crate::grid::{Grid, Neighbourhood, Pos};
 

@@ -1,12 +1,15 @@
-//! `Search`. Its queries check their input and choose a kernel.
+//! `Search`. Its queries check their input, and `strategy` chooses their kernel.
 
 // In this order, because the reference lists methods as it meets them.
 mod builder;
 mod paths;
 
+mod fields;
+
 mod areas;
 mod breadth_first;
 mod query;
+mod strategy;
 
 pub use breadth_first::BreadthFirst;
 pub use builder::Search;

@@ -1,15 +1,16 @@
 //! The queries that return one path.
 
 use super::Search;
-use super::query::{End, Query};
+use super::query::Query;
+use super::strategy::PathStrategy;
 use crate::bitmap::passability::Passability;
 use crate::engine::answer::Path;
 use crate::engine::cell_policy::CellPolicy;
 use crate::engine::error::{SearchError, inside};
-use crate::engine::kernel::cell_bfs::Queue;
-use crate::engine::kernel::{Outcome, block_bfs, greedy, hadlock, tiny_bfs};
+use crate::engine::kernel::Outcome;
+use crate::engine::kernel::cell_bfs::CellBfs;
 use crate::engine::scratch::{Memory, Scratch};
-use crate::grid::{Neighbourhood, Pos};
+use crate::grid::Pos;
 
 impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// A shortest path from the nearest start to `goal`, or `None` if there is none.
@@ -58,13 +59,11 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// If a start is outside the grid, or the step limit stops the search.
     pub fn path_until(self, mut is_goal: impl FnMut(Pos, &T) -> bool) -> Result<Option<Path>, SearchError> {
         self.query.check_starts()?;
-        let mut memory = Memory::of(self.scratch, |scratch| &mut scratch.queue);
+        let mut memory = Memory::of(self.scratch, |scratch| &mut scratch.cell_bfs);
         self.query.begin(memory.get(), &self.map);
-        self.query.first_path(memory.get(), &self.map, |queue| {
-            queue.ring().iter().copied().find(|&cell| {
-                let pos = queue.pos(cell);
-                is_goal(pos, self.map.grid.cell(pos))
-            })
+        self.query.first_path(memory.get(), &self.map, |bfs| {
+            let mut frontier = bfs.frontier().iter().map(|&cell| bfs.pos(cell));
+            frontier.find(|&pos| is_goal(pos, self.map.grid.cell(pos)))
         })
     }
 
@@ -93,90 +92,83 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
 
 type Answer = Result<Option<Path>, SearchError>;
 
+/// The cell that is closest to the goal so far.
+#[derive(Clone, Copy)]
+struct Closest {
+    pos: Pos,
+    gap: usize,
+    distance: u32,
+}
+
 impl Query<'_> {
-    fn path_to(&self, survey: &dyn Passability, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
-        match self.path_on_blocks(survey, scratch.as_deref_mut(), goal)? {
+    fn path_to(&self, map: &dyn Passability, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
+        match self.path_on_bits(map, scratch.as_deref_mut(), goal)? {
             Some(Outcome::Found(cells)) => Ok(Some(Path(cells))),
             Some(Outcome::NoPath) => Ok(None),
-            // Only the queue can tell whether the starts reach anything beyond the limit.
-            Some(Outcome::TooLong) | None => {
-                self.path_to_nearest(survey, scratch, &mut core::iter::once(goal))
-            }
+            // Only `cell_bfs` can tell whether the starts reach anything beyond the limit.
+            Some(Outcome::TooLong) | None => self.path_to_nearest(map, scratch, &mut core::iter::once(goal)),
         }
     }
 
-    /// Checks the input, and runs a block kernel if one fits.
-    fn path_on_blocks(
+    /// Checks the input, and runs a kernel on bits if one fits.
+    fn path_on_bits(
         &self,
-        survey: &dyn Passability,
+        map: &dyn Passability,
         scratch: Option<&mut Scratch>,
         goal: Pos,
     ) -> Result<Option<Outcome>, SearchError> {
         self.check_starts()?;
         inside(self.shape, goal)?;
-        let Some(ends) = self.lone_start().filter(|&start| start != goal).map(|start| [start, goal]) else {
-            return Ok(None);
-        };
         let limit = self.limit.unwrap_or(u32::MAX) as usize;
-        let four_way = self.moves.moves_like(&Neighbourhood::FOUR);
-        Ok(if four_way && let Some(cells) = greedy::path(survey, ends, limit) {
-            Some(Outcome::Found(cells))
-        } else if four_way && tiny_bfs::fits(self.shape) {
-            Some(tiny_bfs::path(survey, self.shape, ends, limit))
-        } else if four_way {
-            let mut memory = Memory::of(scratch, |scratch| &mut scratch.levels);
-            Some(hadlock::path(memory.get(), survey, self.shape, ends, limit))
-        } else if self.moves.moves_like(&Neighbourhood::EIGHT) {
-            let mut memory = Memory::of(scratch, |scratch| &mut scratch.rings);
-            Some(block_bfs::path(memory.get(), survey, self.shape, self.moves.corners(), ends, limit))
-        } else {
-            None
-        })
+        Ok(PathStrategy::choose(self, goal).map(|strategy| strategy.run(map, self.shape, limit, scratch)))
     }
 
     fn path_to_nearest(
         &self,
-        survey: &dyn Passability,
+        map: &dyn Passability,
         scratch: Option<&mut Scratch>,
         goals: &mut dyn Iterator<Item = Pos>,
     ) -> Answer {
         self.check_starts()?;
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
-        let queue = memory.get();
-        self.begin(queue, survey);
+        let mut memory = Memory::of(scratch, |scratch| &mut scratch.cell_bfs);
+        let bfs = memory.get();
+        self.begin(bfs, map);
         for goal in goals {
-            queue.add_goal(survey, inside(self.shape, goal)?);
+            bfs.add_goal(map, inside(self.shape, goal)?);
         }
-        self.first_path(queue, survey, Queue::goal_in_ring)
+        self.first_path(bfs, map, CellBfs::goal_in_frontier)
     }
 
+    /// The path to the first cell that `find_goal` picks from a frontier.
     fn first_path(
         &self,
-        queue: &mut Queue,
-        survey: &dyn Passability,
-        mut find_goal: impl FnMut(&Queue) -> Option<u32>,
+        bfs: &mut CellBfs,
+        map: &dyn Passability,
+        mut find_goal: impl FnMut(&CellBfs) -> Option<Pos>,
     ) -> Answer {
-        let end = self.each_ring(queue, survey, |queue| find_goal(queue));
-        Ok(end.into_result()?.map(|cell| Path(queue.trace(&self.moves, queue.pos(cell), queue.distance()))))
+        let goal = bfs.find(map, &self.moves, |bfs| find_goal(bfs));
+        self.check_not_cut_off(bfs.is_cut_off())?;
+        Ok(goal.map(|goal| Path(bfs.trace(&self.moves, goal, bfs.distance()))))
     }
 
-    fn path_towards(&self, survey: &dyn Passability, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
-        if let Some(Outcome::Found(cells)) = self.path_on_blocks(survey, scratch.as_deref_mut(), goal)? {
+    fn path_towards(&self, map: &dyn Passability, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
+        if let Some(Outcome::Found(cells)) = self.path_on_bits(map, scratch.as_deref_mut(), goal)? {
             return Ok(Some(Path(cells)));
         }
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.queue);
-        let (queue, gap_between) = (memory.get(), self.moves.metric(self.shape));
-        let mut closest: Option<(usize, Pos, u32)> = None;
-        self.begin(queue, survey);
-        let _: End<()> = self.each_ring(queue, survey, |queue| {
-            for pos in queue.ring().iter().map(|&cell| queue.pos(cell)) {
+        let mut memory = Memory::of(scratch, |scratch| &mut scratch.cell_bfs);
+        let bfs = memory.get();
+        let gap_between = self.moves.metric(self.shape);
+        let mut closest: Option<Closest> = None;
+        self.begin(bfs, map);
+        bfs.find(map, &self.moves, |bfs| {
+            for pos in bfs.frontier().iter().map(|&cell| bfs.pos(cell)) {
                 let gap = gap_between(pos, goal);
-                if closest.is_none_or(|(least, ..)| gap < least) {
-                    closest = Some((gap, pos, queue.distance()));
+                if closest.is_none_or(|closest| gap < closest.gap) {
+                    closest = Some(Closest { pos, gap, distance: bfs.distance() });
                 }
             }
-            matches!(closest, Some((0, ..))).then_some(())
+            closest.filter(|closest| closest.gap == 0)
         });
-        Ok(closest.map(|(_, pos, distance)| Path(queue.trace(&self.moves, pos, distance))))
+        Ok(closest.map(|closest| Path(bfs.trace(&self.moves, closest.pos, closest.distance))))
     }
 }

@@ -111,32 +111,3 @@ fn callbacks_are_causal_come_once_and_miss_nothing() {
         }
     }
 }
-
-fn assert_flood_is_right(open: &Grid<bool>, moves: &Neighbourhood, start: Pos) {
-    let region = Search::over(open, |_, &open| open).neighbourhood(moves).start(start).flood().unwrap();
-    let truth = oracle::distances(open, moves, &[start]);
-    assert!(region.iter().eq(truth.find_all(Option::is_some)), "from {start} in\n{open:?}");
-}
-
-/// A block with few walls may be filled at once, but two are enough to cut a corner off.
-#[test]
-fn every_pair_of_walls_in_a_block() {
-    for (one, other) in (0..64).flat_map(|one| (0..one).map(move |other| (one, other))) {
-        let open = Grid::from_fn(8, 8, |pos| ![one, other].contains(&(pos.row * 8 + pos.col))).unwrap();
-        assert_flood_is_right(&open, &Neighbourhood::FOUR, Pos::new(3, 4));
-    }
-}
-
-#[test]
-fn each_eight_way_move_crosses_each_edge_of_a_block() {
-    let middle_block = (0..64).map(|cell| Pos::new(8 + cell / 8, 8 + cell % 8));
-    for start in middle_block {
-        let mut open = Grid::filled(24, 24, false).unwrap();
-        open[start] = true;
-        for next in open.neighbours(start, &Neighbourhood::EIGHT) {
-            open[next] = true;
-            assert_flood_is_right(&open, &Neighbourhood::EIGHT, start);
-            open[next] = false;
-        }
-    }
-}

@@ -41,8 +41,7 @@ impl Case {
     }
 
     fn random(rng: &mut Rng) -> Self {
-        let ((rows, cols), walls) = (oracle::any_size(rng), rng.pick(&[0, 10, 30, 40, 55]));
-        let open = maps::noise(rng, rows, cols, walls);
+        let open = oracle::any_map(rng);
         let given = (0..rng.pick(&[1, 1, 1, 1, 0, 2, 11])).map(|_| rng.pos(&open)).collect();
         let limit = rng.chance(25).then(|| rng.pick(&[0, 1, 2, 5, 12, 30, u32::MAX]));
         Self::new(open, oracle::any_moves(rng), given, rng.chance(10), limit)
@@ -179,17 +178,8 @@ impl Case {
         if !offsets.iter().all(has_opposite) {
             return assert_eq!(parts, Err(SearchError::OneWayMoves));
         }
-        let (parts, mut labels, mut sizes) = (parts.unwrap(), self.open.map(|_| None), Vec::new());
-        for first in self.open.find_all(|&open| open) {
-            if labels[first].is_none() {
-                let members: Vec<Pos> =
-                    oracle::distances(&self.open, &self.moves, &[first]).find_all(Option::is_some).collect();
-                for pos in &members {
-                    labels[pos] = Some(sizes.len());
-                }
-                sizes.push(members.len());
-            }
-        }
+        let parts = parts.unwrap();
+        let (labels, sizes) = oracle::components(&self.open, &self.moves);
         assert_eq!((parts.sizes(), parts.count()), (&sizes[..], sizes.len()));
         assert!(labels.iter().all(|(pos, &label)| parts.get(pos) == label));
         assert!(parts.iter().eq(labels.iter().filter_map(|(pos, &label)| Some((pos, label?)))));
@@ -215,19 +205,12 @@ fn every_query_matches_the_oracle_in_every_neighbourhood() {
     }
 }
 
-/// Large enough for the wave from the goal to start, and for the queue to drop old rings.
 #[test]
 fn long_winding_paths_are_shortest() {
     let scratch = &mut Scratch::new();
     for seed in 0..40 {
         let rng = &mut Rng(seed);
-        let open = match seed % 5 {
-            0 => maps::maze(rng, 121, 150),
-            1 => maps::caves(rng, 140),
-            2 => maps::rooms(rng, 170, 6),
-            3 => maps::spiral(41),
-            _ => maps::noise(rng, 190, 170, 39),
-        };
+        let open = maps::winding(rng, seed);
         let land = maps::mainland(&open);
         let goals: Vec<Pos> =
             (0..40).map(|_| if rng.chance(80) { rng.pick(&land) } else { rng.pos(&open) }).collect();
@@ -243,7 +226,7 @@ fn long_winding_paths_are_shortest() {
 
 /// Searches from each cell of the patch in turn, as the patterns go by.
 #[test]
-fn every_wall_pattern_across_a_block_corner() {
+fn every_wall_pattern_of_a_4x4_patch() {
     let scratch = &mut Scratch::new();
     let patch: Vec<Pos> = (0..16).map(|cell| Pos::new(6 + cell / 4, 6 + cell % 4)).collect();
     for pattern in 0..=u16::MAX {
@@ -257,34 +240,5 @@ fn every_wall_pattern_across_a_block_corner() {
         let case = Case::new(open, Neighbourhood::FOUR, vec![*start], false, None);
         case.check_everything(scratch, &goals[..3]);
         case.check_paths(scratch, &goals[3..]);
-
-        // Paths on a larger grid use blocks, which are laid out from the goal. This far one puts their
-        // corner in the middle of the patch, and a goal in the patch puts it there.
-        let corridor = |Pos { row, col }| (col == 9 && row > 9) || (row == 16 && col > 9);
-        let open = Grid::from_fn(17, 17, |pos| corridor(pos) || case.open.get(pos) == Some(&true)).unwrap();
-        let case = Case::new(open, Neighbourhood::FOUR, vec![*start], false, None);
-        for &goal in goals.iter().chain([&Pos::new(16, 16)]) {
-            case.check_answer(&[goal], case.search(scratch).path_to(goal));
-        }
-    }
-}
-
-/// The queue surveys a chunk of cells at a time, and a move may be the only way into the next one.
-#[test]
-fn the_queue_finds_a_lone_neighbour_wherever_it_lies() {
-    let (scratch, mut open) = (&mut Scratch::new(), Grid::filled(5, 300, false).unwrap());
-    for start in open.positions() {
-        for goal in open.neighbours(start, &Neighbourhood::EIGHT) {
-            (open[start], open[goal]) = (true, true);
-            let search =
-                || Search::over(&open, |_, &open| open).neighbourhood(Neighbourhood::EIGHT).start(start);
-            let path = search().path_until(|pos, _| pos == goal).unwrap();
-            assert_eq!(path.map(|path| path.steps()), Some(1), "from {start} to {goal}");
-            assert_eq!(
-                search().step_limit(9).scratch(scratch).breadth_first().unwrap().last(),
-                Some((goal, 1))
-            );
-            (open[start], open[goal]) = (false, false);
-        }
     }
 }

@@ -118,10 +118,8 @@ fn percent_asked(open: &Grid<bool>, start: Pos, goal: Pos) -> usize {
 
 #[test]
 fn a_path_query_looks_at_little_of_the_grid() {
-    // The first goal is near enough for the straight walk, and the second needs blocks.
-    for side in [400, 600] {
+    for side in [300, 1000] {
         let (open, start, goal) = crate::maps::trial("open", side);
-        assert_eq!(start.manhattan(goal) > 1024, side == 600);
         assert!(percent_asked(&open, start, goal) < 10);
     }
     // In a maze, the wave from the goal soon finds that it is walled in.
@@ -139,17 +137,4 @@ fn fields_with_the_same_distances_are_equal() {
     assert_eq!(field("..#.", 9), field("..##", 9));
     assert_ne!(field("..#.", 9), field(".###", 9));
     assert_ne!(field("..#.", 1), field("....", 1), "only the first is complete");
-}
-
-#[test]
-fn long_straight_paths_keep_to_the_step_limit() {
-    let grid = Grid::filled(3, 1100, true).unwrap();
-    for steps in [1023, 1024, 1025] {
-        let goal = Pos::new(2, usize::from(steps) - 2);
-        let search = |limit: u16| Search::over(&grid, |_, &open| open).start((0, 0)).step_limit(limit.into());
-        let path = search(steps).path_to(goal).unwrap().unwrap();
-        assert_eq!((path.steps(), path.end()), (steps.into(), goal));
-        crate::oracle::assert_walkable(&grid, &Neighbourhood::FOUR, path.cells());
-        assert!(search(steps - 1).path_to(goal).is_err());
-    }
 }

@@ -1,12 +1,12 @@
-//! The queue's inner loops. Each takes the free neighbours of a ring, queues them in `spare`, and returns how
-//! many there are.
+//! The inner loops. Each takes the free neighbours of a frontier, queues them in `spare`, and returns how many
+//! there are.
 //!
 //! In the open a branch on each neighbour is predictable and fastest. Among walls it is not, and a push
 //! that always writes its slots, then keeps them or not, can be twice as fast.
 
 use core::cell::Cell;
 
-use super::mark::{Mark, Rank};
+use super::mark::Mark;
 use crate::grid::{Corners, narrow};
 
 /// The moves, as a row and a column of the 3x3 square round a cell: the straight ones clockwise from
@@ -18,22 +18,25 @@ const MOVES: [(usize, usize); 8] = [(0, 1), (1, 2), (2, 1), (1, 0), (0, 2), (2, 
 fn each_square<M>(
     marks: &mut [M],
     stride: usize,
-    ring: &[u32],
+    frontier: &[u32],
     mut take: impl FnMut([&[Cell<M>]; 3], usize),
 ) {
     // Three views of one length, a row apart, so that one bounds check serves the whole square.
-    let (len, marks) = (marks.len() - 2 * stride, Cell::from_mut(marks).as_slice_of_cells());
-    let (above, level, below) = (&marks[..len], &marks[stride..][..len], &marks[2 * stride..][..len]);
-    for &cell in ring {
+    let len = marks.len() - 2 * stride;
+    let marks = Cell::from_mut(marks).as_slice_of_cells();
+    let above = &marks[..len];
+    let level = &marks[stride..][..len];
+    let below = &marks[2 * stride..][..len];
+    for &cell in frontier {
         let corner = cell.wrapping_sub(narrow(stride + 1)) as usize;
         let columns = corner..corner + 3;
         take([&above[columns.clone()], &level[columns.clone()], &below[columns]], corner);
     }
 }
 
-/// Whether few of a sample of the ring's cells are next to a wall.
-pub(super) fn is_mostly_open<M: Mark>(marks: &[M], stride: usize, ring: &[u32]) -> bool {
-    let sample = ring.iter().step_by(ring.len() / 16 + 1).map(|&cell| cell as usize);
+/// Whether seven in ten of a sample of the frontier's cells are next to no wall.
+pub(super) fn is_mostly_open<M: Mark>(marks: &[M], stride: usize, frontier: &[u32]) -> bool {
+    let sample = frontier.iter().step_by(frontier.len() / 16 + 1).map(|&cell| cell as usize);
     let is_clear = |at: usize| {
         [at - stride, at - 1, at + 1, at + stride].iter().fold(true, |all, &side| all & marks[side].is_open())
     };
@@ -44,12 +47,12 @@ pub(super) fn is_mostly_open<M: Mark>(marks: &[M], stride: usize, ring: &[u32]) 
 pub(super) fn by_branching<M: Mark, const N: usize>(
     marks: &mut [M],
     stride: usize,
-    ring: &[u32],
+    frontier: &[u32],
     spare: &mut [u32],
-    rank: Rank,
+    rank: u32,
 ) -> usize {
     let mut taken = 0;
-    each_square(marks, stride, ring, |square, corner| {
+    each_square(marks, stride, frontier, |square, corner| {
         for &(row, col) in &MOVES[..N] {
             let mark = square[row][col].get();
             if mark.is_free(rank) {
@@ -83,15 +86,15 @@ impl Exits {
 pub(super) fn by_table<M: Mark>(
     marks: &mut [M],
     stride: usize,
-    ring: &[u32],
+    frontier: &[u32],
     spare: &mut [u32],
     exits: &Exits,
-    rank: Rank,
+    rank: u32,
 ) -> usize {
     /// A digit for each number below 16: how many bits it has.
     const BIT_COUNTS: u64 = 0x4332_3221_3221_2110;
     let mut taken = 0_u32;
-    each_square(marks, stride, ring, |square, corner| {
+    each_square(marks, stride, frontier, |square, corner| {
         let marks = read::<M, 4>(square);
         let mut free = 0;
         for (side, &(row, col)) in MOVES[..4].iter().enumerate().rev() {
@@ -110,15 +113,16 @@ pub(super) fn by_table<M: Mark>(
 pub(super) fn by_overwriting<M: Mark>(
     marks: &mut [M],
     stride: usize,
-    ring: &[u32],
+    frontier: &[u32],
     spare: &mut [u32],
     corners: Corners,
-    rank: Rank,
+    rank: u32,
 ) -> usize {
     let mut taken = 0_u32;
-    each_square(marks, stride, ring, |square, corner| {
+    each_square(marks, stride, frontier, |square, corner| {
         let marks = read::<M, 8>(square);
-        let (slots, mut count) = (&mut spare[taken as usize..taken as usize + 8], 0);
+        let slots = &mut spare[taken as usize..taken as usize + 8];
+        let mut count = 0;
         for (side, &(row, col)) in MOVES.iter().enumerate() {
             let is_open = |straight: usize| marks[straight % 4].is_open();
             let wanted = side < 4 || corners.allows(is_open(side), is_open(side + 1));

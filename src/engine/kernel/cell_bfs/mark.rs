@@ -1,33 +1,37 @@
-//! What the queue knows of one cell: flags for a path, or a rank for a distance field.
+//! What the search knows of one cell.
 
 use crate::bitmap::passability::Passability;
 use crate::grid::Pos;
 
-/// The default is a wall.
+/// Flags for a path, or a rank for a distance field. The default is a wall.
+///
+/// `rank` is always one more than the distance of the frontier that is being made.
 pub(in crate::engine) trait Mark: Copy + Default {
     /// Writes a wall or a free cell for each cell of a row, from `first` on.
-    fn survey(survey: &dyn Passability, first: Pos, marks: &mut [Self]);
+    fn load(map: &dyn Passability, first: Pos, marks: &mut [Self]);
     /// Not a wall, which the corner rules still need to know once the cell is taken.
     fn is_open(self) -> bool;
-    /// Open, and not in the queue yet. `rank` is the one that is being given out.
-    fn is_free(self, rank: Rank) -> bool;
-    /// The mark with `rank` if it is free and `wanted`, and otherwise as it is. There must be no branch.
-    fn take(self, wanted: bool, rank: Rank) -> Self;
-    /// Notes that the cell is the first of its ring in the queue.
-    fn start_ring(&mut self) {}
+    /// Open, and not in the queue yet.
+    fn is_free(self, rank: u32) -> bool;
+    /// The mark taken, if it is free and `wanted`, and otherwise as it is. There must be no branch.
+    fn take(self, wanted: bool, rank: u32) -> Self;
+    /// Makes a taken cell free again.
+    fn release(&mut self);
+    /// Notes that the cell is the first of its frontier in the queue.
+    fn lead_frontier(&mut self) {}
 }
 
 pub(in crate::engine) type Flags = u8;
 
 pub(super) const FREE: Flags = 1;
 pub(super) const OPEN: Flags = 2;
-pub(super) const RING_START: Flags = 4;
+pub(super) const LEADS_FRONTIER: Flags = 4;
 pub(super) const GOAL: Flags = 8;
 
 impl Mark for Flags {
     #[inline]
-    fn survey(survey: &dyn Passability, first: Pos, marks: &mut [Self]) {
-        survey.open_run(first, OPEN | FREE, marks);
+    fn load(map: &dyn Passability, first: Pos, marks: &mut [Self]) {
+        map.open_run(first, OPEN | FREE, marks);
     }
 
     #[inline]
@@ -36,60 +40,22 @@ impl Mark for Flags {
     }
 
     #[inline]
-    fn is_free(self, _: Rank) -> bool {
+    fn is_free(self, _: u32) -> bool {
         self & FREE != 0
     }
 
     #[inline]
-    fn take(self, wanted: bool, _: Rank) -> Self {
+    fn take(self, wanted: bool, _: u32) -> Self {
         self & !(FREE * u8::from(wanted))
     }
 
     #[inline]
-    fn start_ring(&mut self) {
-        *self |= RING_START;
-    }
-}
-
-/// One more than the distance, so that zeroed memory is walls. The field is its own marks, which halves
-/// the cache lines that a ring touches.
-pub(in crate::engine) type Rank = u32;
-
-/// The rank of a free cell.
-pub(super) const UNREACHED: Rank = Rank::MAX;
-
-#[inline]
-pub(in crate::engine) fn distance(rank: Rank) -> Option<u32> {
-    (rank != 0 && rank != UNREACHED).then(|| rank - 1)
-}
-
-/// A wall for a byte of 0, and a free cell for one of all ones.
-#[inline]
-pub(super) fn widen(open: u8) -> Rank {
-    i32::from(open.cast_signed()).cast_unsigned()
-}
-
-impl Mark for Rank {
-    fn survey(survey: &dyn Passability, first: Pos, marks: &mut [Self]) {
-        let mut open = [0; 64];
-        for (marks, col) in marks.chunks_mut(open.len()).zip((first.col..).step_by(open.len())) {
-            survey.open_run(Pos::new(first.row, col), !0, &mut open[..marks.len()]);
-            marks.iter_mut().zip(open).for_each(|(mark, open)| *mark = widen(open));
-        }
+    fn release(&mut self) {
+        *self |= FREE;
     }
 
     #[inline]
-    fn is_open(self) -> bool {
-        self != 0
-    }
-
-    #[inline]
-    fn is_free(self, rank: Rank) -> bool {
-        self > rank
-    }
-
-    #[inline]
-    fn take(self, wanted: bool, rank: Rank) -> Self {
-        self.min(if wanted { rank } else { UNREACHED })
+    fn lead_frontier(&mut self) {
+        *self |= LEADS_FRONTIER;
     }
 }

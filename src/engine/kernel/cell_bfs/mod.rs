@@ -1,11 +1,15 @@
-//! Breadth-first search a cell at a time, for any neighbourhood and any number of starts.
+//! Breadth-first search (Moore, Lee) a cell at a time, for any neighbourhood and any number of starts.
 //!
-//! The queue holds one ring of equal distance after another. Queries step it a ring at a time and look at
-//! the ring in between, so none of them has a loop of its own.
+//! The queue holds one frontier of equal distance after another. `advance` is the one place that steps from
+//! one to the next and minds the step limit; queries look at the frontier in between.
+//!
+//! Invariants: a cell is taken as it is queued, so none is queued twice. No cell beyond the limit stays taken.
 
 mod expand;
 mod field;
 mod mark;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod visited;
 
@@ -13,68 +17,61 @@ use alloc::vec::Vec;
 use core::mem;
 
 use self::expand::Exits;
+pub(in crate::engine) use self::field::Rank;
 use self::mark::Flags;
-pub(in crate::engine) use self::mark::{Mark, Rank, distance};
-pub(in crate::engine) use self::visited::PaddedLayout;
+pub(in crate::engine) use self::mark::Mark;
 use self::visited::VisitedMap;
 use crate::bitmap::passability::Passability;
 use crate::collections::worklist::grow;
 use crate::grid::{Connectivity, Corners, Neighbourhood, Pos, narrow};
 
-/// How a ring finds the next.
-#[derive(Clone, Copy, Default)]
-enum Stepper {
-    /// The border stands in for bounds checks.
-    Four,
-    Eight(Corners),
-    /// Wrapping and other offsets need the position of each cell.
-    #[default]
-    Checked,
-}
+/// Earlier frontiers are dropped once they hold this many cells.
+const WORTH_FORGETTING: usize = 1024;
+/// How often the search looks whether it is in the open, and when first: early frontiers are too small to tell.
+const SAMPLE_EVERY: u32 = 32;
+const FIRST_SAMPLE: u32 = 4;
 
+/// The search, and the memory that it keeps for the next one.
 #[derive(Default)]
-pub(in crate::engine) struct Queue<M = Flags> {
-    sheet: VisitedMap<M>,
-    stepper: Stepper,
-    /// PaddedLayout indices. The ring is `head..tail`, and the slots after it are spare.
-    cells: Vec<u32>,
+pub(in crate::engine) struct CellBfs<M = Flags> {
+    visited: VisitedMap<M>,
+    /// With one, the border stands in for bounds checks. Other moves need the position of each cell.
+    connectivity: Option<Connectivity>,
+    /// Indices of the `PaddedLayout`. The frontier is `head..tail`, and the slots after it are spare.
+    queue: Vec<u32>,
     head: usize,
     tail: usize,
+    /// That of the frontier.
     distance: u32,
+    limit: u32,
+    cut_off: bool,
     goals: Vec<u32>,
     in_the_open: bool,
     exits: Exits,
 }
 
-impl<M: Mark> Queue<M> {
-    fn begin_rings(&mut self, moves: &Neighbourhood) {
-        (self.head, self.tail, self.distance, self.in_the_open) = (0, 0, 0, false);
-        self.exits = Exits::new(self.sheet.layout.stride());
-        self.stepper = match moves.connectivity() {
-            Some(Connectivity::Four) => Stepper::Four,
-            Some(Connectivity::Eight(corners)) => Stepper::Eight(corners),
-            None => Stepper::Checked,
-        };
+impl<M: Mark> CellBfs<M> {
+    fn begin_queue(&mut self, moves: &Neighbourhood, limit: Option<u32>) {
+        self.connectivity = moves.connectivity();
+        self.head = 0;
+        self.tail = 0;
+        self.distance = 0;
+        self.limit = limit.unwrap_or(u32::MAX);
+        self.cut_off = false;
+        self.in_the_open = false;
+        self.exits = Exits::new(self.visited.layout.stride());
     }
 
-    /// Adds a cell to the first ring, unless it is a wall or already taken.
-    pub(in crate::engine) fn start(&mut self, survey: &dyn Passability, pos: Pos) {
-        self.push(survey, pos, 1);
+    /// Adds a cell to the first frontier, unless it is a wall or already there.
+    pub(in crate::engine) fn add_start(&mut self, map: &dyn Passability, pos: Pos) {
+        debug_assert_eq!(self.distance, 0);
+        self.push(map, pos, 1);
     }
 
+    /// The cells at `distance`, as numbers for `pos`. It is empty once the search has ended.
     #[inline]
-    fn push(&mut self, survey: &dyn Passability, pos: Pos, rank: Rank) {
-        let index = self.sheet.layout.index(pos);
-        let mark = self.sheet.surveyed(survey, index);
-        let is_free = mem::replace(mark, mark.take(true, rank)).is_free(rank);
-        self.make_room(1);
-        self.cells[self.tail] = narrow(index);
-        self.tail += usize::from(is_free);
-    }
-
-    #[inline]
-    pub(in crate::engine) fn ring(&self) -> &[u32] {
-        &self.cells[self.head..self.tail]
+    pub(in crate::engine) fn frontier(&self) -> &[u32] {
+        &self.queue[self.head..self.tail]
     }
 
     #[inline]
@@ -84,68 +81,119 @@ impl<M: Mark> Queue<M> {
 
     #[inline]
     pub(in crate::engine) fn pos(&self, cell: u32) -> Pos {
-        self.sheet.layout.pos(cell)
+        self.visited.layout.pos(cell)
     }
 
-    /// Drops the earlier rings, which only `trace` needs, so that the queue stays small and in cache.
+    /// Whether the search has ended at its limit, with more cells in reach beyond it.
+    #[inline]
+    pub(in crate::engine) fn is_cut_off(&self) -> bool {
+        self.cut_off
+    }
+
+    /// Drops the earlier frontiers, which only `trace` needs, so that the queue stays small and in cache.
     #[inline]
     pub(in crate::engine) fn forget(&mut self) {
-        if self.head >= 1024 {
-            self.cells.copy_within(self.head..self.tail, 0);
-            (self.head, self.tail) = (0, self.tail - self.head);
+        if self.head >= WORTH_FORGETTING {
+            self.queue.copy_within(self.head..self.tail, 0);
+            self.tail -= self.head;
+            self.head = 0;
         }
     }
 
-    /// Replaces the ring, which is not empty, by the next.
+    /// Shows `look` one frontier after another, until it finds something or the search ends.
     #[inline]
-    pub(in crate::engine) fn advance(&mut self, survey: &dyn Passability, moves: &Neighbourhood) {
-        let (end, rank) = (self.tail, self.distance + 2);
-        self.sheet.marks[self.cells[self.head] as usize].start_ring();
-        match self.stepper {
-            Stepper::Four => self.expand::<4>(survey, Corners::Always, rank),
-            Stepper::Eight(corners) => self.expand::<8>(survey, corners, rank),
-            Stepper::Checked => self.expand_checked(survey, moves, rank),
+    pub(in crate::engine) fn find<V>(
+        &mut self,
+        map: &dyn Passability,
+        moves: &Neighbourhood,
+        mut look: impl FnMut(&mut Self) -> Option<V>,
+    ) -> Option<V> {
+        while self.head != self.tail {
+            if let Some(found) = look(self) {
+                return Some(found);
+            }
+            self.advance(map, moves);
         }
-        (self.head, self.distance) = (end, self.distance + 1);
+        None
+    }
+
+    /// Replaces the frontier, which is not empty, by the next.
+    #[inline]
+    pub(in crate::engine) fn advance(&mut self, map: &dyn Passability, moves: &Neighbourhood) {
+        debug_assert!(self.head < self.tail);
+        let end = self.tail;
+        let rank = self.distance + 2;
+        self.visited.marks[self.queue[self.head] as usize].lead_frontier();
+        match self.connectivity {
+            Some(Connectivity::Four) => self.expand::<4>(map, Corners::Always, rank),
+            Some(Connectivity::Eight(corners)) => self.expand::<8>(map, corners, rank),
+            None => self.expand_checked(map, moves, rank),
+        }
+        self.head = end;
+        self.distance += 1;
+        if self.distance > self.limit {
+            self.cut_off = self.head != self.tail;
+            self.release_frontier();
+        }
+    }
+
+    /// Frees the cells of the frontier, and leaves it empty.
+    #[cold]
+    fn release_frontier(&mut self) {
+        for &cell in &self.queue[self.head..self.tail] {
+            self.visited.marks[cell as usize].release();
+        }
+        self.tail = self.head;
     }
 
     #[inline]
-    fn expand<const N: usize>(&mut self, survey: &dyn Passability, corners: Corners, rank: Rank) {
-        self.sheet.surround(survey, &self.cells[self.head..self.tail]);
-        self.make_room((self.tail - self.head).saturating_mul(N));
-        let (ring, spare) = self.cells[self.head..].split_at_mut(self.tail - self.head);
-        let (marks, stride) = (self.sheet.marks.as_mut_slice(), self.sheet.layout.stride());
-        // The first few rings are too small to judge by.
-        if self.distance % 32 == 4 {
-            self.in_the_open = corners == Corners::Always && expand::is_mostly_open(marks, stride, ring);
+    fn expand<const MOVES: usize>(&mut self, map: &dyn Passability, corners: Corners, rank: u32) {
+        let len = self.tail - self.head;
+        self.visited.surround(map, &self.queue[self.head..self.tail]);
+        self.make_room(len.saturating_mul(MOVES));
+        let (frontier, spare) = self.queue[self.head..].split_at_mut(len);
+        let marks = self.visited.marks.as_mut_slice();
+        let stride = self.visited.layout.stride();
+        if self.distance % SAMPLE_EVERY == FIRST_SAMPLE {
+            self.in_the_open = corners == Corners::Always && expand::is_mostly_open(marks, stride, frontier);
         }
         self.tail += if self.in_the_open {
-            expand::by_branching::<M, N>(marks, stride, ring, spare, rank)
-        } else if N == 4 {
-            expand::by_table(marks, stride, ring, spare, &self.exits, rank)
+            expand::by_branching::<M, MOVES>(marks, stride, frontier, spare, rank)
+        } else if MOVES == 4 {
+            expand::by_table(marks, stride, frontier, spare, &self.exits, rank)
         } else {
-            expand::by_overwriting(marks, stride, ring, spare, corners, rank)
+            expand::by_overwriting(marks, stride, frontier, spare, corners, rank)
         };
     }
 
-    fn expand_checked(&mut self, survey: &dyn Passability, moves: &Neighbourhood, rank: Rank) {
-        let layout = self.sheet.layout;
+    fn expand_checked(&mut self, map: &dyn Passability, moves: &Neighbourhood, rank: u32) {
+        let layout = self.visited.layout;
         for slot in self.head..self.tail {
-            let from = layout.pos(self.cells[slot]);
+            let from = layout.pos(self.queue[slot]);
             for &offset in moves.offsets() {
-                let is_free = |side| self.sheet.surveyed(survey, layout.index(side)).is_open();
-                if let Some(to) = moves.pass(layout.0, from, offset, is_free) {
-                    self.push(survey, to, rank);
+                let is_open = |side| self.visited.load(map, layout.index(side)).is_open();
+                if let Some(to) = moves.pass(layout.shape, from, offset, is_open) {
+                    self.push(map, to, rank);
                 }
             }
         }
     }
 
     #[inline]
+    fn push(&mut self, map: &dyn Passability, pos: Pos, rank: u32) {
+        let index = self.visited.layout.index(pos);
+        let mark = self.visited.load(map, index);
+        let was_free = mem::replace(mark, mark.take(true, rank)).is_free(rank);
+        self.make_room(1);
+        self.queue[self.tail] = narrow(index);
+        self.tail += usize::from(was_free);
+    }
+
+    #[inline]
     fn make_room(&mut self, slots: usize) {
-        if self.cells.len() - self.tail < slots {
+        if self.queue.len() - self.tail < slots {
             // No cell is queued twice, so the queue never outgrows the grid by more than one cell's spare slots.
-            grow(&mut self.cells, self.tail.saturating_add(slots), self.sheet.layout.0.len() + 8);
+            grow(&mut self.queue, self.tail.saturating_add(slots), self.visited.layout.shape.len() + 8);
         }
     }
 }

@@ -1,152 +1,126 @@
-//! The queue kernel's mark for each cell, inside a border of walls.
+//! A mark for each cell, inside a border of walls.
 //!
-//! The policy is asked about a chunk of marks when the search first comes near it. A chunk that is not
-//! surveyed holds leftovers, so nothing is ever cleared but the chunks' own flags.
+//! A chunk of marks is loaded when the search first comes near it. Loading overwrites whatever an earlier query
+//! left there, so unlike blocks, marks are never cleared: only the chunks' tags are.
 
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::mark::{Mark, Rank, widen};
+use super::mark::Mark;
+use crate::bitmap::blocks::{PaddedLayout, Tags};
 use crate::bitmap::passability::Passability;
-use crate::grid::{Pos, Shape, narrow};
+use crate::grid::Pos;
 
-const CHUNK: usize = 64;
-const SURVEYED: u8 = 1;
-/// Surveyed, and so is every chunk that one of its cells touches.
+/// The marks that are loaded together.
+pub(super) const CHUNK: usize = 64;
+
+// The tags of a chunk.
+const LOADED: u8 = 1;
+/// Loaded, and so is every chunk that one of its cells touches.
 const SURROUNDED: u8 = 2;
-
-/// Numbers the cells of a grid row by row, inside a border one cell wide.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(in crate::engine) struct PaddedLayout(pub(in crate::engine) Shape);
-
-impl PaddedLayout {
-    #[inline]
-    pub(super) fn stride(self) -> usize {
-        self.0.cols + 2
-    }
-
-    pub(in crate::engine) fn len(self) -> usize {
-        // A grid with no cells may still have a billion columns.
-        if self.0.len() == 0 { 0 } else { (self.0.rows + 2) * self.stride() }
-    }
-
-    #[inline]
-    pub(in crate::engine) fn index(self, pos: Pos) -> usize {
-        (pos.row + 1) * self.stride() + pos.col + 1
-    }
-
-    #[inline]
-    pub(in crate::engine) fn pos(self, index: u32) -> Pos {
-        let stride = narrow(self.stride());
-        Pos::new((index / stride - 1) as usize, (index % stride - 1) as usize)
-    }
-}
 
 #[derive(Default)]
 pub(super) struct VisitedMap<M> {
     pub(super) layout: PaddedLayout,
     pub(super) marks: Vec<M>,
-    chunks: Vec<u8>,
-    touched: Vec<u32>,
-    all_surveyed: bool,
-}
-
-impl VisitedMap<Rank> {
-    /// Fills a new sheet. For a query that pays for the whole grid anyway, rows are cheaper than chunks.
-    pub(super) fn survey_all(&mut self, shape: Shape, survey: &dyn Passability) {
-        let layout = PaddedLayout(shape);
-        (self.layout, self.marks, self.all_surveyed) = (layout, Vec::with_capacity(layout.len()), true);
-        if shape.len() > 0 {
-            let mut open = vec![0; layout.stride()];
-            self.marks.resize(layout.stride(), 0);
-            for row in 0..shape.rows {
-                survey.open_run(Pos::new(row, 0), !0, &mut open[1..=shape.cols]);
-                self.marks.extend(open.iter().copied().map(widen));
-            }
-            self.marks.resize(layout.len(), 0);
-        }
-    }
+    chunks: Tags,
+    /// If so, there are no tags.
+    all_loaded: bool,
 }
 
 impl<M: Mark> VisitedMap<M> {
-    pub(super) fn begin(&mut self, shape: Shape) {
-        let layout = PaddedLayout(shape);
+    /// A map for one query, whose marks are all there already.
+    pub(super) fn loaded(layout: PaddedLayout, marks: Vec<M>) -> Self {
+        debug_assert_eq!(marks.len(), layout.len());
+        Self { layout, marks, chunks: Tags::default(), all_loaded: true }
+    }
+
+    /// Begins a query, with nothing loaded.
+    pub(super) fn begin(&mut self, layout: PaddedLayout) {
+        debug_assert!(!self.all_loaded);
         if self.marks.len() < layout.len() {
+            // Freed first, to keep the peak low.
             *self = Self::default();
             self.marks = vec![M::default(); layout.len()];
-            self.chunks = vec![0; layout.len().div_ceil(CHUNK)];
+            self.chunks = Tags::new(layout.len().div_ceil(CHUNK));
         }
-        for chunk in self.touched.drain(..) {
-            self.chunks[chunk as usize] = 0;
-        }
+        self.chunks.clear(drop);
         self.layout = layout;
     }
 
-    /// The mark of a cell, surveyed if need be.
     #[inline]
-    pub(super) fn surveyed(&mut self, survey: &dyn Passability, index: usize) -> &mut M {
-        if !self.all_surveyed && self.chunks[index / CHUNK] == 0 {
-            self.survey_chunk(survey, index / CHUNK);
+    fn is_loaded(&self, index: usize) -> bool {
+        self.all_loaded || self.chunks.get(index / CHUNK) != 0
+    }
+
+    /// The mark of a cell, loaded if need be.
+    #[inline]
+    pub(super) fn load(&mut self, map: &dyn Passability, index: usize) -> &mut M {
+        if !self.is_loaded(index) {
+            self.load_chunk(map, index / CHUNK);
         }
         &mut self.marks[index]
     }
 
-    /// The mark of a cell, or a wall's if it has not been surveyed.
+    /// The mark of a cell, or a wall's if it has not been loaded.
+    #[inline]
     pub(super) fn peek(&self, pos: Pos) -> M {
         let index = self.layout.index(pos);
-        if self.all_surveyed || self.chunks[index / CHUNK] != 0 { self.marks[index] } else { M::default() }
+        if self.is_loaded(index) { self.marks[index] } else { M::default() }
     }
 
-    /// Surveys the eight neighbours of each of `cells`.
+    /// Loads the eight neighbours of each of `cells`.
     #[inline]
-    pub(super) fn surround(&mut self, survey: &dyn Passability, cells: &[u32]) {
-        if self.all_surveyed {
+    pub(super) fn surround(&mut self, map: &dyn Passability, cells: &[u32]) {
+        if self.all_loaded {
             return;
         }
         let mut chunks = cells.iter().map(|&cell| cell as usize / CHUNK);
-        while let Some(chunk) = chunks.find(|&chunk| self.chunks[chunk] != SURROUNDED) {
-            self.surround_chunk(survey, chunk);
+        while let Some(chunk) = chunks.find(|&chunk| self.chunks.get(chunk) != SURROUNDED) {
+            self.surround_chunk(map, chunk);
         }
     }
 
     #[inline(never)]
-    fn surround_chunk(&mut self, survey: &dyn Passability, chunk: usize) {
-        let (first, stride, last) = (chunk * CHUNK, self.layout.stride(), self.layout.len() - 1);
-        for row_start in [first, first + stride, first.saturating_add(2 * stride)] {
-            let from = row_start.saturating_sub(stride + 1);
-            let to = (row_start.saturating_add(CHUNK)).saturating_sub(stride).min(last);
+    fn surround_chunk(&mut self, map: &dyn Passability, chunk: usize) {
+        let stride = self.layout.stride();
+        let last = self.layout.len() - 1;
+        // The three rows are counted from a row lower down, so that none begins below zero.
+        let first = chunk * CHUNK;
+        for lowered in [first, first + stride, first.saturating_add(2 * stride)] {
+            let from = lowered.saturating_sub(stride + 1);
+            let to = lowered.saturating_add(CHUNK).saturating_sub(stride).min(last);
             for near in from / CHUNK..=to / CHUNK {
-                if self.chunks[near] == 0 {
-                    self.survey_chunk(survey, near);
+                if self.chunks.get(near) == 0 {
+                    self.load_chunk(map, near);
                 }
             }
         }
-        self.chunks[chunk] = SURROUNDED;
+        self.chunks.set(chunk, SURROUNDED);
     }
 
+    /// A chunk may hold parts of several rows, each with the cell of border before it.
     #[inline(never)]
-    fn survey_chunk(&mut self, survey: &dyn Passability, chunk: usize) {
-        self.survey_span(survey, chunk * CHUNK, (chunk * CHUNK).saturating_add(CHUNK).min(self.layout.len()));
-        self.touched.push(narrow(chunk));
-        self.chunks[chunk] = SURVEYED;
-    }
-
-    fn survey_span(&mut self, survey: &dyn Passability, mut from: usize, to: usize) {
-        let (Shape { rows, cols }, stride) = (self.layout.0, self.layout.stride());
-        let (mut row, mut col) = (from / stride, from % stride);
-        while from < to {
-            let marks = &mut self.marks[from..to.min(from + stride - col)];
-            from += marks.len();
-            let (left, right) = (usize::from(col == 0), marks.len().min(cols + 1 - col));
-            if row == 0 || row > rows || left >= right {
+    fn load_chunk(&mut self, map: &dyn Passability, chunk: usize) {
+        let stride = self.layout.stride();
+        let first = chunk * CHUNK;
+        let mut rest = &mut self.marks[first..first.saturating_add(CHUNK).min(self.layout.len())];
+        let mut padded_row = first / stride;
+        let mut padded_col = first % stride;
+        while !rest.is_empty() {
+            let (marks, later) = rest.split_at_mut(rest.len().min(stride - padded_col));
+            if padded_row == 0 || padded_row > self.layout.shape.rows {
                 marks.fill(M::default());
-            } else {
-                // The ends are border unless the run overwrites them.
+            } else if padded_col == 0 {
                 marks[0] = M::default();
-                marks[marks.len() - 1] = M::default();
-                M::survey(survey, Pos::new(row - 1, col + left - 1), &mut marks[left..right]);
+                M::load(map, Pos::new(padded_row - 1, 0), &mut marks[1..]);
+            } else {
+                M::load(map, Pos::new(padded_row - 1, padded_col - 1), marks);
             }
-            (row, col) = (row + 1, 0);
+            rest = later;
+            padded_row += 1;
+            padded_col = 0;
         }
+        self.chunks.set(chunk, LOADED);
     }
 }

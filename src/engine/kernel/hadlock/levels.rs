@@ -1,71 +1,107 @@
-//! Hadlock's detour levels, on blocks.
+//! Floods detour levels on blocks, from two sides.
 //!
-//! Take a centre. A step toward it leaves `steps + manhattan` as it is, and a step away adds 2; for a wave
-//! that runs outward it is the other way round. So a level is a plain flood along the *free* moves, and the
-//! other moves seed the next level. On the folded grid (see `fold`) toward the centre is always up and left.
+//! A side that runs inward pays nothing for a step toward the centre, and one detour for a step away. For the
+//! side that runs outward it is the other way round. So a level is a plain flood along the *free* moves, and
+//! the other moves seed the next level. On a `MirroredLayout`, toward the centre is always up and left.
+//!
+//! Invariants: a cell is taken by at most one side, on the least level that reaches it; so a cell that is
+//! closed to both is a wall.
 
 use core::mem;
 
 use crate::bitmap::bits::{self, Moved};
-use crate::bitmap::blocks::BlockTable;
-use crate::bitmap::blocks::MirroredLayout;
+use crate::bitmap::blocks::{Block, BlockTable, MirroredLayout};
 use crate::bitmap::passability::Passability;
-use crate::collections::worklist::Worklist;
+use crate::collections::worklist::{Inbox, Worklist};
 use crate::grid::{Pos, Shape};
 
-// The two waves. A block's word of the same number holds the cells closed to it: walls, and those it has taken.
+// The two sides. A block's word of the same number holds the cells closed to it: walls, and those it has taken.
 pub(super) const INWARD: usize = 0;
 pub(super) const OUTWARD: usize = 1;
-/// Cells taken on an odd level. With the Manhattan distance this gives the steps modulo 4.
+/// The word of cells taken on an odd level. With the Manhattan distance this gives the steps modulo 4.
 const ODD: usize = 2;
-/// Three words of seeds: one for the level that runs, and one for each wave's next. They trade roles.
+/// The first of the words of seeds, one for each slot.
 const SEEDS: usize = 3;
-type Words = [u64; 6];
+/// Each side's next level waits in a slot. The level that runs seeds the spare one, and then the two trade.
+const SLOTS: usize = 3;
+const WORDS: usize = SEEDS + SLOTS;
+type Words = [u64; WORDS];
 
-// The tags of a block.
-const PLAIN: u8 = 1;
-const ON_A_CREASE: u8 = 2;
-
-#[derive(Default)]
-pub(in crate::engine) struct LevelsMemory {
-    table: BlockTable<6>,
-    /// The blocks with seeds in each of the three words.
-    lists: [Worklist; 3],
+const fn opposite(side: usize) -> usize {
+    if side == INWARD { OUTWARD } else { INWARD }
 }
 
+#[inline]
+fn inbox(side: usize, slot: usize) -> Inbox {
+    debug_assert!(slot < SLOTS);
+    // The `min` changes nothing, but spares the flood its bounds checks.
+    Inbox { waiting: (SEEDS + slot).min(WORDS - 1), closed: side }
+}
+
+#[inline]
+fn close_walls(words: &mut Words, block: Block) {
+    words[INWARD] = !block.open;
+    words[OUTWARD] = !block.open;
+}
+
+#[derive(Default)]
+pub(in crate::engine) struct HadlockMemory {
+    table: BlockTable<WORDS>,
+    /// For each slot, the blocks that have seeds in it.
+    lists: [Worklist; SLOTS],
+}
+
+/// How far one side has come.
 #[derive(Clone, Copy)]
-pub(super) struct Wave {
-    /// Which of the seed words holds its next level.
-    seeds: usize,
+pub(super) struct Side {
+    /// Where the seeds of its next level wait.
+    slot: usize,
+    /// How many levels it has finished.
     pub(super) levels: usize,
     /// The visits to blocks that its last level took.
     pub(super) visits: usize,
 }
 
-pub(super) struct Levels<'a> {
-    memory: &'a mut LevelsMemory,
-    survey: &'a dyn Passability,
-    fold: MirroredLayout,
-    pub(super) waves: [Wave; 2],
+/// Cells of a block after each of the two moves toward the centre, or of the two away from it.
+#[derive(Clone, Copy)]
+pub(super) struct Steps {
+    pub(super) vertical: Moved,
+    pub(super) horizontal: Moved,
 }
 
-/// The vertical and the horizontal move toward the centre, or away from it.
-#[inline]
-pub(super) fn moves(inward: bool, cells: u64) -> [Moved; 2] {
-    if inward { [bits::up(cells), bits::left(cells)] } else { [bits::down(cells), bits::right(cells)] }
+impl Steps {
+    #[inline]
+    pub(super) fn of(cells: u64, inward: bool) -> Self {
+        if inward {
+            Self { vertical: bits::up(cells), horizontal: bits::left(cells) }
+        } else {
+            Self { vertical: bits::down(cells), horizontal: bits::right(cells) }
+        }
+    }
+
+    #[inline]
+    fn within(self) -> u64 {
+        self.vertical.within | self.horizontal.within
+    }
 }
 
+/// Where the cells of `block` that step out of it land.
 #[inline]
-fn within([vertical, horizontal]: [Moved; 2]) -> u64 {
-    vertical.within | horizontal.within
+fn spill(block: usize, stride: usize, cells: u64, inward: bool) -> [(usize, u64); 2] {
+    let Steps { vertical, horizontal } = Steps::of(cells, inward);
+    if inward {
+        [(block - stride, vertical.beyond), (block - 1, horizontal.beyond)]
+    } else {
+        [(block + stride, vertical.beyond), (block + 1, horizontal.beyond)]
+    }
 }
 
 /// The `seeds` in `room`, and all of it that free moves reach from them.
 #[inline]
-fn slide(inward: bool, seeds: u64, room: u64) -> u64 {
+fn slide(seeds: u64, room: u64, inward: bool) -> u64 {
     let mut gained = seeds & room;
     loop {
-        let grown = gained | within(moves(inward, gained)) & room;
+        let grown = gained | Steps::of(gained, inward).within() & room;
         if grown == gained {
             return gained;
         }
@@ -73,135 +109,138 @@ fn slide(inward: bool, seeds: u64, room: u64) -> u64 {
     }
 }
 
+/// A cell, and what one side has taken of its block.
+pub(super) struct Taken {
+    pub(super) cell: u64,
+    pub(super) on_even_levels: u64,
+    pub(super) on_odd_levels: u64,
+}
+
+pub(super) struct Levels<'a> {
+    memory: &'a mut HadlockMemory,
+    map: &'a dyn Passability,
+    layout: MirroredLayout,
+    pub(super) sides: [Side; 2],
+    spare_slot: usize,
+}
+
 impl<'a> Levels<'a> {
     /// Runs `search` on levels about `centre`, and leaves the memory ready for the next.
     pub(super) fn with<R>(
-        memory: &'a mut LevelsMemory,
-        survey: &'a dyn Passability,
-        (shape, centre): (Shape, Pos),
+        memory: &'a mut HadlockMemory,
+        map: &'a dyn Passability,
+        shape: Shape,
+        centre: Pos,
         search: impl FnOnce(&mut Self) -> R,
     ) -> R {
-        let (fold, waves) =
-            (MirroredLayout::new(shape, centre), [0, 1].map(|seeds| Wave { seeds, levels: 0, visits: 0 }));
-        memory.table.begin(fold.len());
+        let layout = MirroredLayout::new(shape, centre);
+        memory.table.begin(layout.len());
         memory.lists.iter_mut().for_each(Worklist::clear);
-        let mut levels = Self { memory, survey, fold, waves };
+        let sides = [0, 1].map(|slot| Side { slot, levels: 0, visits: 0 });
+        let mut levels = Self { memory, map, layout, sides, spare_slot: 2 };
         let result = search(&mut levels);
-        let LevelsMemory { table, lists } = levels.memory;
+        let HadlockMemory { table, lists } = levels.memory;
         table.end(lists.iter().flat_map(Worklist::as_slice));
         result
     }
 
-    /// Starts a wave at `pos`. If that is a wall, the wave is spent.
-    pub(super) fn seed(&mut self, wave: usize, pos: Pos) {
-        let (LevelsMemory { table, lists }, (block, cell)) = (&mut *self.memory, self.fold.locate(pos));
-        if table.tags[block] == 0 {
-            load_block(table, self.survey, &self.fold, block);
-        }
-        lists[wave].offer(&mut table.words, [SEEDS + wave, wave], [(block, cell)]);
+    /// Adds `pos` to the next level of a side, unless it is closed to that side.
+    pub(super) fn seed(&mut self, side: usize, pos: Pos) {
+        let HadlockMemory { table, lists } = &mut *self.memory;
+        let (block, cell) = self.layout.locate(pos);
+        let slot = self.sides[side].slot;
+        table.load(self.map, &self.layout, block, close_walls);
+        lists[slot].offer(&mut table.words, inbox(side, slot), [(block, cell)]);
     }
 
-    pub(super) fn is_spent(&self, wave: usize) -> bool {
-        self.memory.lists[self.waves[wave].seeds].as_slice().is_empty()
+    /// Whether a side has no next level.
+    pub(super) fn is_spent(&self, side: usize) -> bool {
+        self.memory.lists[self.sides[side].slot].is_empty()
     }
 
-    pub(super) fn blocks_surveyed(&self) -> usize {
-        self.memory.table.tagged
+    pub(super) fn blocks_loaded(&self) -> usize {
+        self.memory.table.loaded()
     }
 
-    /// Gives a seeded cell to a wave, or takes it back.
-    pub(super) fn toggle(&mut self, wave: usize, pos: Pos) {
-        let (block, cell) = self.fold.locate(pos);
-        self.memory.table.words[block][wave] ^= cell;
+    /// Gives a seeded cell to a side, or takes it back.
+    pub(super) fn toggle(&mut self, side: usize, pos: Pos) {
+        let (block, cell) = self.layout.locate(pos);
+        self.memory.table.words[block][side] ^= cell;
     }
 
-    /// The bit of `pos`, which may be one step off the grid, and the cells of its block that a wave took on
-    /// even levels and on odd ones.
+    /// `pos` may be one step off the grid.
     #[inline]
-    pub(super) fn taken_round(&self, wave: usize, pos: Pos) -> (u64, [u64; 2]) {
-        let (block, cell) = self.fold.locate(pos);
+    pub(super) fn taken_round(&self, side: usize, pos: Pos) -> Taken {
+        let (block, cell) = self.layout.locate(pos);
         let words = &self.memory.table.words[block];
-        let taken = words[wave] & !words[1 - wave];
-        (cell, [taken & !words[ODD], taken & words[ODD]])
+        let taken = words[side] & !words[opposite(side)];
+        Taken { cell, on_even_levels: taken & !words[ODD], on_odd_levels: taken & words[ODD] }
     }
 
-    /// Floods the next level of a wave. It stops early at a cell of the other wave, and returns that.
+    /// Floods the next level of a side. It stops early at a cell of the other side, and returns that.
     #[inline(never)]
-    pub(super) fn flood<const WAVE: usize>(&mut self) -> Option<Pos> {
-        let LevelsMemory { table, lists } = &mut *self.memory;
-        let Wave { seeds: this, levels, .. } = self.waves[WAVE];
-        let next = 3 - this - self.waves[1 - WAVE].seeds;
-        let [now, later] = lists.get_disjoint_mut([this, next]).expect("the roles are distinct");
-        // The `min` changes nothing, but spares the loop its bounds checks.
-        let [to_now, to_later] = [this, next].map(|role| [(SEEDS + role).min(SEEDS + 2), WAVE]);
-        let (inward, odd, stride) =
-            (WAVE == INWARD, if levels % 2 == 1 { !0 } else { 0 }, self.fold.stride());
+    pub(super) fn flood<const SIDE: usize>(&mut self) -> Option<Pos> {
+        let HadlockMemory { table, lists } = &mut *self.memory;
+        let Side { slot, levels, .. } = self.sides[SIDE];
+        let [this_level, next_level] =
+            lists.get_disjoint_mut([slot, self.spare_slot]).expect("the spare slot is no side's");
+        debug_assert!(next_level.is_empty());
+        let this_inbox = inbox(SIDE, slot);
+        let next_inbox = inbox(SIDE, self.spare_slot);
+        let inward = SIDE == INWARD;
+        let odd = if levels % 2 == 1 { !0 } else { 0 };
+        let stride = self.layout.stride();
         let mut visits = 0;
 
-        while let Some(block) = now.pop() {
+        while let Some(block) = this_level.pop() {
             visits += 1;
-            let mut tag = table.tags[block];
-            if tag == 0 {
-                tag = load_block(table, self.survey, &self.fold, block);
-            }
+            let on_a_seam = table.load(self.map, &self.layout, block, close_walls);
             let all = table.words.as_mut_slice();
             let words = &mut all[block];
-            let seeds = mem::take(&mut words[to_now[0]]);
-            let gained = slide(inward, seeds, !words[WAVE]);
+            let seeds = mem::take(&mut words[this_inbox.waiting]);
+            let gained = slide(seeds, !words[SIDE], inward);
             if gained == 0 {
                 continue;
             }
-            if gained & words[1 - WAVE] != 0 {
-                return Some(self.fold.first(block, meet::<WAVE>(words, seeds, odd)));
+            if gained & words[opposite(SIDE)] != 0 {
+                return Some(self.layout.first(block, meet::<SIDE>(words, seeds, odd)));
             }
-            words[WAVE] |= gained;
+            words[SIDE] |= gained;
             words[ODD] |= gained & odd;
 
-            let (inner, outer) = ([block - stride, block - 1], [block + stride, block + 1]);
-            let (ahead, behind) = if inward { (inner, outer) } else { (outer, inner) };
-            let (free, detours) = (moves(inward, gained), moves(!inward, gained));
-            let [vertical, horizontal] = [0, 1].map(|axis| (behind[axis], detours[axis].beyond));
-            later.offer(all, to_later, [(block, within(detours)), vertical, horizontal]);
-            // A wave that heads the wrong way has nothing ahead of it, visit after visit: worth a branch.
-            let onward = [0, 1].map(|axis| (ahead[axis], free[axis].beyond & !all[ahead[axis]][WAVE]));
-            if onward[0].1 | onward[1].1 != 0 {
-                now.offer(all, to_now, onward);
+            let detours_within = (block, Steps::of(gained, !inward).within());
+            let [vertical, horizontal] = spill(block, stride, gained, !inward);
+            next_level.offer(all, next_inbox, [detours_within, vertical, horizontal]);
+            // A side that heads the wrong way has nothing ahead of it, visit after visit: worth a branch.
+            let onward = spill(block, stride, gained, inward).map(|(to, cells)| (to, cells & !all[to][SIDE]));
+            let [(_, vertical), (_, horizontal)] = onward;
+            if vertical | horizontal != 0 {
+                this_level.offer(all, this_inbox, onward);
             }
-            if tag == ON_A_CREASE {
-                for (offer, is_inward) in self.fold.across_creases(block, gained).into_iter().flatten() {
-                    let (list, words) =
-                        if is_inward == inward { (&mut *now, to_now) } else { (&mut *later, to_later) };
-                    list.offer(all, words, [offer]);
+            if on_a_seam {
+                for crossing in self.layout.crossings(block, gained).into_iter().flatten() {
+                    let offer = [(crossing.block, crossing.cells)];
+                    if crossing.is_inward == inward {
+                        this_level.offer(all, this_inbox, offer);
+                    } else {
+                        next_level.offer(all, next_inbox, offer);
+                    }
                 }
             }
         }
-        self.waves[WAVE] = Wave { seeds: next, levels: levels + 1, visits };
+        self.sides[SIDE] = Side { slot: self.spare_slot, levels: levels + 1, visits };
+        self.spare_slot = slot;
         None
     }
 }
 
-/// Asks the policy about a block, and returns its new tag.
-#[inline(never)]
-fn load_block(
-    table: &mut BlockTable<6>,
-    survey: &dyn Passability,
-    fold: &MirroredLayout,
-    block: usize,
-) -> u8 {
-    let bands = fold.bands(block);
-    let walls = !fold.open_cells(survey, bands);
-    table.words[block][..=OUTWARD].fill(walls);
-    let tag = if fold.is_on_a_crease(bands) { ON_A_CREASE } else { PLAIN };
-    table.tag(block, tag);
-    tag
-}
-
-/// Takes the cells on the near side of the other wave, and returns those of its cells that come next.
+/// Takes the cells short of the other side, and returns those of its cells that come next.
 #[cold]
-fn meet<const WAVE: usize>(words: &mut Words, seeds: u64, odd: u64) -> u64 {
-    let (inward, theirs) = (WAVE == INWARD, words[1 - WAVE] & !words[WAVE]);
-    let gained = slide(inward, seeds, !words[WAVE] & !theirs);
-    words[WAVE] |= gained;
+fn meet<const SIDE: usize>(words: &mut Words, seeds: u64, odd: u64) -> u64 {
+    let inward = SIDE == INWARD;
+    let theirs = words[opposite(SIDE)] & !words[SIDE];
+    let gained = slide(seeds, !words[SIDE] & !theirs, inward);
+    words[SIDE] |= gained;
     words[ODD] |= gained & odd;
-    (seeds | within(moves(inward, gained))) & theirs
+    (seeds | Steps::of(gained, inward).within()) & theirs
 }

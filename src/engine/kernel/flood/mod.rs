@@ -1,35 +1,44 @@
-//! The flood: spreads inside a block until nothing changes, then hands its edges to the neighbours.
+//! Flood fill on 8x8 blocks: it dilates inside a block until nothing changes, then hands its edges to the
+//! neighbours. It is the only kernel that runs callbacks and opens gates.
 //!
-//! It is the only kernel that runs callbacks and opens gates.
+//! Invariants: a block is on the worklist just while it has touched cells. The wave halts at each special cell,
+//! so that one is reported before anything that lies behind it, and once.
+
+#[cfg(test)]
+mod tests;
 
 use alloc::vec;
 use alloc::vec::Vec;
 use core::mem;
 
 use crate::bitmap::bits::{self, SIDE, down, left, right, up};
-use crate::bitmap::blocks::BlockLayout;
-use crate::bitmap::blocks::BlockTable;
-use crate::collections::worklist::Worklist;
-use crate::engine::cell_policy::PolicyGrid;
-use crate::engine::cell_policy::{Access, CellPolicy, Orders, Wave};
+use crate::bitmap::blocks::{Block, BlockLayout, BlockTable, InStrips};
+use crate::collections::worklist::{Inbox, Worklist};
+use crate::engine::cell_policy::{CellPolicy, Orders, PolicyGrid, Wave};
 use crate::engine::error::{SearchError, inside};
-use crate::grid::{Neighbourhood, Pos, Wrap};
+use crate::grid::{Connectivity, Corners, Neighbourhood, Pos};
 
 // The words of a block.
 /// Cells that the wave need not touch again: walls, those it has entered, and gates that it waits at.
 const DONE: usize = 0;
 /// Watched cells and gates.
 const SPECIAL: usize = 1;
+/// Gates that have not been opened.
 const SHUT: usize = 2;
 /// Cells that the wave has touched and not yet dealt with.
 const TOUCHED: usize = 3;
+const WORDS: usize = 4;
 
-/// The columns that are surveyed together.
-const STRIP: usize = 32 * SIDE;
+#[inline]
+fn fill_words(words: &mut [u64; WORDS], block: Block) {
+    words[DONE] = !(block.open | block.special);
+    words[SPECIAL] = block.special;
+    words[SHUT] = block.special & !block.open;
+}
 
 #[derive(Default)]
 pub(in crate::engine) struct FloodMemory {
-    table: BlockTable<4>,
+    table: BlockTable<WORDS>,
     active: Worklist,
     orders: Orders,
 }
@@ -43,40 +52,39 @@ enum Halt {
 struct Flood<'a, 'g, T, P> {
     memory: &'a mut FloodMemory,
     map: &'a mut PolicyGrid<'g, T, P>,
-    tiling: BlockLayout,
+    layout: BlockLayout,
     reached: Vec<u64>,
 }
 
 /// The cells reached, a word for each block of the grid's `BlockLayout`.
+///
+/// `moves` have no corner rule. Without their `connectivity`, it steps a cell at a time.
 pub(in crate::engine) fn flood<T, P: CellPolicy<T>>(
     memory: &mut FloodMemory,
     map: &mut PolicyGrid<'_, T, P>,
     moves: &Neighbourhood,
+    connectivity: Option<Connectivity>,
     starts: &[Pos],
     from_outside: bool,
 ) -> Result<Vec<u64>, SearchError> {
-    let tiling = BlockLayout::new(map.grid.shape());
-    memory.table.begin(tiling.len());
+    debug_assert_eq!(moves.corners(), Corners::Always);
+    let layout = BlockLayout::new(map.grid.shape());
+    memory.table.begin(layout.len());
     memory.active.clear();
     memory.orders.to_open.clear();
     memory.orders.stop = false;
-    let mut flood = Flood { memory, map, tiling, reached: vec![0; tiling.len()] };
+    let mut flood = Flood { memory, map, layout, reached: vec![0; layout.len()] };
     for &start in starts {
-        flood.touch([(tiling.block(start), bits::bit(start))]);
+        flood.touch([(layout.block(start), bits::bit(start))]);
     }
     if from_outside {
-        tiling.outside_of(moves.interior(tiling.shape)).for_each(|rim| flood.touch([rim]));
+        layout.outside_of(moves.interior(layout.shape())).for_each(|rim| flood.touch([rim]));
     }
 
-    let moves = moves.for_reach();
-    let ended = match moves.wrap() {
-        Wrap::Neither if moves.moves_like(&Neighbourhood::FOUR) => {
-            flood.run(bits::beside, Flood::hand_over_edges)
-        }
-        Wrap::Neither if moves.moves_like(&Neighbourhood::EIGHT) => {
-            flood.run(around, Flood::hand_over_edges_and_corners)
-        }
-        _ => flood.run(|_| 0, |flood, block, cells| flood.step_each(&moves, block, cells)),
+    let ended = match connectivity {
+        Some(Connectivity::Four) => flood.run(bits::beside, Flood::hand_over_edges),
+        Some(Connectivity::Eight(_)) => flood.run(bits::around, Flood::hand_over_edges_and_corners),
+        None => flood.run(|_| 0, |flood, block, cells| flood.step_each(moves, block, cells)),
     };
     let Flood { memory, reached, .. } = flood;
     memory.table.end(memory.active.as_slice());
@@ -84,13 +92,6 @@ pub(in crate::engine) fn flood<T, P: CellPolicy<T>>(
         Ok(()) | Err(Halt::Stopped) => Ok(reached),
         Err(Halt::Failed(error)) => Err(error),
     }
-}
-
-/// The cells of the same block that are at most one eight-way step from `cells`.
-#[inline]
-fn around(cells: u64) -> u64 {
-    let wide = left(cells).within | cells | right(cells).within;
-    up(wide).within | wide | down(wide).within
 }
 
 /// Whether no two of `cells` touch, even at a corner. Then they cut nothing off, and the rest fills at once.
@@ -101,30 +102,32 @@ fn are_lone(cells: u64) -> bool {
 }
 
 impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
-    /// `spread` moves cells inside their block, if it can, and `pass_on` does the rest.
+    /// `dilate` moves cells inside their block, if it can, and `pass_on` does the rest.
     #[inline]
     fn run(
         &mut self,
-        spread: impl Fn(u64) -> u64,
+        dilate: impl Fn(u64) -> u64,
         pass_on: impl Fn(&mut Self, usize, u64),
     ) -> Result<(), Halt> {
-        let spreads = spread(1) != 0;
+        let dilates = dilate(1) != 0;
         while let Some(block) = self.memory.active.pop() {
-            self.survey_once(block);
+            self.load(block);
             let before = self.reached[block];
             let mut touched = mem::take(&mut self.memory.table.words[block][TOUCHED]);
             loop {
                 let words = &mut self.memory.table.words[block];
-                // The wave halts at special cells, so that each is reported before what lies behind it.
                 let plain = !words[DONE] & !words[SPECIAL];
-                let (mut entered, mut front) = (0, touched & plain);
-                if are_lone(!plain) && front != 0 && spreads {
-                    (entered, front, touched) = (plain, 0, !0);
+                let mut entered = 0;
+                let mut frontier = touched & plain;
+                if are_lone(!plain) && frontier != 0 && dilates {
+                    entered = plain;
+                    frontier = 0;
+                    touched = !0;
                 }
-                while front != 0 {
-                    entered |= front;
-                    touched |= spread(front);
-                    front = touched & plain & !entered;
+                while frontier != 0 {
+                    entered |= frontier;
+                    touched |= dilate(frontier);
+                    frontier = touched & plain & !entered;
                 }
                 words[DONE] |= entered;
                 self.reached[block] |= entered;
@@ -132,7 +135,8 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
                 if special == 0 {
                     break;
                 }
-                touched = special | spread(self.meet(block, special)?);
+                debug_assert_eq!(special & !words[SPECIAL], 0);
+                touched = special | dilate(self.meet(block, special)?);
             }
             // Nothing is ever reached in a border block, which has no neighbours to hand to.
             if self.reached[block] != before {
@@ -143,35 +147,44 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
     }
 
     #[inline]
+    fn load(&mut self, block: usize) {
+        self.memory.table.load(self.map, &InStrips(&self.layout), block, fill_words);
+    }
+
+    #[inline]
     fn touch<const N: usize>(&mut self, offers: [(usize, u64); N]) {
-        self.memory.active.offer(&mut self.memory.table.words, [TOUCHED, DONE], offers);
+        let inbox = Inbox { waiting: TOUCHED, closed: DONE };
+        self.memory.active.offer(&mut self.memory.table.words, inbox, offers);
     }
 
     #[inline]
     fn hand_over_edges(&mut self, block: usize, cells: u64) {
-        let stride = self.tiling.stride;
-        let [left, right, up, down] =
-            [left(cells), right(cells), up(cells), down(cells)].map(|moved| moved.beyond);
-        self.touch([(block - 1, left), (block + 1, right), (block - stride, up), (block + stride, down)]);
+        let stride = self.layout.stride();
+        self.touch([
+            (block - 1, left(cells).beyond),
+            (block + 1, right(cells).beyond),
+            (block - stride, up(cells).beyond),
+            (block + stride, down(cells).beyond),
+        ]);
     }
 
     #[inline]
     fn hand_over_edges_and_corners(&mut self, block: usize, cells: u64) {
-        let (left, right) = (left(cells), right(cells));
+        let wide = left(cells).within | cells | right(cells).within;
         for (block, cells) in
-            [(block - 1, left.beyond), (block, left.within | cells | right.within), (block + 1, right.beyond)]
+            [(block - 1, left(cells).beyond), (block, wide), (block + 1, right(cells).beyond)]
         {
-            self.touch(self.tiling.column_offers(block, [cells; 3]));
+            self.touch(self.layout.column_offers(block, cells, cells, cells));
         }
     }
 
     /// Wrapping and other offsets, a cell at a time.
     fn step_each(&mut self, moves: &Neighbourhood, block: usize, cells: u64) {
-        let origin = self.tiling.origin(block);
+        let origin = self.layout.origin(block);
         for from in bits::each(cells).map(|cell| bits::first(cell, origin)) {
             for &offset in moves.offsets() {
-                if let Some(to) = self.tiling.shape.step(from, offset, moves.wrap()) {
-                    self.touch([(self.tiling.block(to), bits::bit(to))]);
+                if let Some(to) = self.layout.shape().step(from, offset, moves.wrap()) {
+                    self.touch([(self.layout.block(to), bits::bit(to))]);
                 }
             }
         }
@@ -181,10 +194,13 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
     /// It ends early at one that gives an order.
     #[inline]
     fn meet(&mut self, block: usize, cells: u64) -> Result<u64, Halt> {
-        let (origin, grid) = (self.tiling.origin(block), self.map.grid);
-        let (shut, mut entered) = (self.memory.table.words[block][SHUT], 0);
+        let origin = self.layout.origin(block);
+        let grid = self.map.grid;
+        let shut = self.memory.table.words[block][SHUT];
+        let mut entered = 0;
         for cell in bits::each(cells) {
-            let (pos, orders) = (bits::first(cell, origin), &mut self.memory.orders);
+            let pos = bits::first(cell, origin);
+            let orders = &mut self.memory.orders;
             let mut is_open = shut & cell == 0;
             if !is_open {
                 self.map.policy.blocked(pos, grid.cell(pos), &mut Wave(orders));
@@ -198,7 +214,8 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             }
             if orders.stop || !orders.to_open.is_empty() {
                 // A gate that this opens is waited at only if its turn has come.
-                self.memory.table.words[block][DONE] |= cells & (cell | (cell - 1));
+                let so_far = cell | (cell - 1);
+                self.memory.table.words[block][DONE] |= cells & so_far;
                 self.reached[block] |= entered;
                 return self.obey().map(|()| entered);
             }
@@ -208,10 +225,11 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
         Ok(entered)
     }
 
+    /// Does what the callbacks have asked. A gate that the wave waits at is touched again.
     fn obey(&mut self) -> Result<(), Halt> {
         while let Some(pos) = self.memory.orders.to_open.pop() {
-            let block = self.tiling.block(inside(self.tiling.shape, pos).map_err(Halt::Failed)?);
-            self.survey_once(block);
+            let block = self.layout.block(inside(self.layout.shape(), pos).map_err(Halt::Failed)?);
+            self.load(block);
             let words = &mut self.memory.table.words[block];
             let gate = words[SHUT] & bits::bit(pos);
             let waited_at = gate & words[DONE];
@@ -220,34 +238,5 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             self.touch([(block, waited_at)]);
         }
         if self.memory.orders.stop { Err(Halt::Stopped) } else { Ok(()) }
-    }
-
-    #[inline]
-    fn survey_once(&mut self, block: usize) {
-        if self.memory.table.tags[block] == 0 {
-            self.load_block(block);
-        }
-    }
-
-    /// Surveys the strip of blocks that holds `block`. A flood tends to need them all, and long rows read faster.
-    #[inline(never)]
-    fn load_block(&mut self, block: usize) {
-        let (origin, shape, table) = (self.tiling.origin(block), self.tiling.shape, &mut self.memory.table);
-        if !shape.contains(origin) {
-            table.words[block][DONE] = !0;
-            return table.tag(block, 1);
-        }
-        let first = Pos::new(origin.row, origin.col - origin.col % STRIP);
-        let (mut rows, width) = ([[Access::Wall.flags(); STRIP]; SIDE], STRIP.min(shape.cols - first.col));
-        for (row, bytes) in (first.row..shape.rows).zip(&mut rows) {
-            self.map.access_run(Pos::new(row, first.col), &mut bytes[..width]);
-        }
-        for (along, block) in (0..width.div_ceil(SIDE)).zip(self.tiling.block(first)..) {
-            let [passable, special] = bits::pack_planes(|row| rows[row].as_chunks().0[along]);
-            let words = &mut table.words[block];
-            (words[DONE], words[SPECIAL], words[SHUT]) =
-                (!(passable | special), special, special & !passable);
-            table.tag(block, 1);
-        }
     }
 }

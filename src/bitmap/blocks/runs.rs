@@ -1,0 +1,110 @@
+//! The runs of open cells along each row, numbered in reading order.
+//!
+//! ```text
+//!     open     . 1 1 1 . . 1 1      A run is numbered by the heads before it, so a cell
+//!     heads    . 1 . . . . 1 .      finds its run by counting bits.
+//! ```
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+use core::slice::ChunksExact;
+
+use crate::bitmap::bits::{self, WORD};
+use crate::bitmap::passability::{OPEN, Passability};
+use crate::grid::{Pos, Shape};
+
+/// Up to 64 cells of one row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) open: u64,
+    /// The first cell of each run.
+    pub(crate) heads: u64,
+    runs_before: u32,
+}
+
+impl Span {
+    /// The last run to begin at or before the cell whose bit is `cell`.
+    #[inline]
+    pub(crate) fn run(self, cell: u64) -> usize {
+        debug_assert!(cell.is_power_of_two());
+        let so_far = cell ^ (cell - 1);
+        (self.runs_before + (self.heads & so_far).count_ones()) as usize - 1
+    }
+
+    /// The run of the first of `pieces`. The others follow in order.
+    #[inline]
+    pub(crate) fn first_run(self) -> usize {
+        let is_carried_over = self.open & !self.heads & 1 != 0;
+        self.runs_before as usize - usize::from(is_carried_over)
+    }
+
+    /// The bits of each run, or part of one, that lies in the span.
+    #[inline]
+    pub(crate) fn pieces(self) -> impl Iterator<Item = Range<usize>> {
+        let firsts = self.heads | (self.open & 1);
+        let lasts = self.open & !((self.open & !self.heads) >> 1);
+        let pairs = bits::each(firsts).zip(bits::each(lasts));
+        pairs.map(|(first, last)| first.trailing_zeros() as usize..last.trailing_zeros() as usize + 1)
+    }
+}
+
+/// The open cells of a whole grid, and the run of each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RunIndex {
+    shape: Shape,
+    spans: Vec<Span>,
+    count: u32,
+}
+
+impl RunIndex {
+    /// Unless cells are `joined_along_rows`, each open cell is a run of its own.
+    pub(crate) fn load(map: &dyn Passability, shape: Shape, joined_along_rows: bool) -> Self {
+        let mut spans = Vec::new();
+        let mut count = 0;
+        if shape.len() > 0 {
+            spans.reserve_exact(shape.rows * shape.cols.div_ceil(WORD));
+            let mut bytes = vec![0; shape.cols.next_multiple_of(WORD)];
+            for row in 0..shape.rows {
+                map.open_run(Pos::new(row, 0), OPEN, &mut bytes[..shape.cols]);
+                let mut carry = 0;
+                for bytes in bytes.as_chunks::<WORD>().0 {
+                    let open = bits::pack_bits(bytes);
+                    let heads = if joined_along_rows { open & !(open << 1 | carry) } else { open };
+                    spans.push(Span { open, heads, runs_before: count });
+                    count += heads.count_ones();
+                    carry = open >> (WORD - 1);
+                }
+            }
+        }
+        Self { shape, spans, count }
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The number of runs.
+    pub(crate) fn count(&self) -> u32 {
+        self.count
+    }
+
+    /// Every span, in reading order.
+    pub(crate) fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
+    /// The spans of each row.
+    pub(crate) fn rows(&self) -> ChunksExact<'_, Span> {
+        self.spans.chunks_exact(self.shape.cols.div_ceil(WORD).max(1))
+    }
+
+    /// `None` for a wall, and outside the grid.
+    #[inline]
+    pub(crate) fn run_at(&self, pos: Pos) -> Option<usize> {
+        self.shape.checked_index(pos)?;
+        let span = self.spans[pos.row * self.shape.cols.div_ceil(WORD) + pos.col / WORD];
+        let cell = 1 << (pos.col % WORD);
+        (span.open & cell != 0).then(|| span.run(cell))
+    }
+}

@@ -1,0 +1,90 @@
+use super::visited::CHUNK;
+use super::*;
+use crate::grid::Grid;
+use crate::maps::{self, Rng};
+use crate::oracle;
+
+/// Runs a search that has begun to its end, and notes the distance at which each cell came.
+fn run<M: Mark>(
+    bfs: &mut CellBfs<M>,
+    open: &Grid<bool>,
+    moves: &Neighbourhood,
+    starts: &[Pos],
+) -> Grid<Option<u32>> {
+    let mut field = open.map(|_| None);
+    for &start in starts {
+        bfs.add_start(open, start);
+    }
+    bfs.find(open, moves, |bfs| {
+        for &cell in bfs.frontier() {
+            assert_eq!(field[bfs.pos(cell)].replace(bfs.distance()), None);
+        }
+        None::<()>
+    });
+    field
+}
+
+#[test]
+fn frontiers_and_paths_match_the_oracle() {
+    let flags = &mut CellBfs::<Flags>::default();
+    let ranks = &mut CellBfs::<Rank>::default();
+    for seed in 0..800 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let open = oracle::any_map(rng);
+        let moves = oracle::any_moves(rng);
+        let starts: Vec<Pos> = (0..=rng.below(3)).map(|_| rng.pos(&open)).collect();
+        let limit = rng.chance(30).then(|| rng.pick(&[0, 1, 5, 12]));
+        let unlimited = oracle::distances(&open, &moves, &starts);
+        let truth = unlimited.map(|steps| steps.filter(|&steps| limit.is_none_or(|limit| steps <= limit)));
+
+        ranks.begin_field(open.shape(), &moves, limit, rng.chance(50).then_some(&open));
+        assert_eq!(run(ranks, &open, &moves, &starts), truth);
+        assert!(truth.iter().all(|(pos, steps)| ranks.has_taken(pos) == steps.is_some()));
+
+        flags.begin(open.shape(), &moves, limit);
+        assert_eq!(run(flags, &open, &moves, &starts), truth);
+        assert_eq!(flags.is_cut_off(), truth != unlimited);
+        let goal = rng.pos(&open);
+        if let Some(distance) = truth[goal] {
+            oracle::assert_shortest(&open, &moves, &starts, &[goal], &flags.trace(&moves, goal, distance));
+        }
+    }
+}
+
+#[test]
+fn forgetting_keeps_the_queue_short_and_loses_nothing() {
+    let open = maps::noise(&mut Rng(1), 150, 150, 0);
+    let bfs = &mut CellBfs::<Flags>::default();
+    bfs.begin(open.shape(), &Neighbourhood::FOUR, None);
+    bfs.add_start(&open, Pos::new(0, 0));
+    let mut count = 0;
+    bfs.find(&open, &Neighbourhood::FOUR, |bfs| {
+        bfs.forget();
+        assert!(bfs.head < WORTH_FORGETTING);
+        assert!(
+            bfs.frontier().iter().all(|&cell| bfs.pos(cell).manhattan((0, 0)) == bfs.distance() as usize)
+        );
+        count += bfs.frontier().len();
+        None::<()>
+    });
+    assert_eq!(count, open.len());
+}
+
+/// One move may be the only way into the next chunk.
+#[test]
+fn a_lone_neighbour_is_found_wherever_it_lies() {
+    let bfs = &mut CellBfs::<Flags>::default();
+    let moves = &Neighbourhood::EIGHT;
+    let mut open = Grid::filled(5, 4 * CHUNK + 44, false).unwrap();
+    for start in open.positions() {
+        for goal in open.neighbours(start, moves) {
+            open[start] = true;
+            open[goal] = true;
+            bfs.begin(open.shape(), moves, None);
+            assert_eq!(run(bfs, &open, moves, &[start])[goal], Some(1), "from {start} to {goal}");
+            open[start] = false;
+            open[goal] = false;
+        }
+    }
+}
