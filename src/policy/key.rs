@@ -1,4 +1,5 @@
 use core::fmt;
+use core::iter::FusedIterator;
 use core::str::FromStr;
 
 use smallvec::SmallVec;
@@ -43,7 +44,7 @@ impl Key {
     }
 
     #[inline]
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 }
@@ -135,10 +136,45 @@ impl KeySet {
     }
 
     /// The keys, lowest first.
-    pub fn iter(&self) -> impl Iterator<Item = Key> + Clone {
-        (0..=u16::MAX).take(64 * self.words.len()).map(Key).filter(|&key| self.contains(key))
+    pub fn iter(&self) -> KeySetIter<'_> {
+        KeySetIter { words: &self.words, index: 0, left: self.words.first().copied().unwrap_or(0) }
     }
 }
+
+impl<'a> IntoIterator for &'a KeySet {
+    type Item = Key;
+    type IntoIter = KeySetIter<'a>;
+
+    fn into_iter(self) -> KeySetIter<'a> {
+        self.iter()
+    }
+}
+
+/// The keys of a set, lowest first, from [`KeySet::iter`].
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct KeySetIter<'a> {
+    words: &'a [u64],
+    index: usize,
+    /// The keys of the word at `index` that are still to come.
+    left: u64,
+}
+
+impl Iterator for KeySetIter<'_> {
+    type Item = Key;
+
+    fn next(&mut self) -> Option<Key> {
+        while self.left == 0 {
+            self.left = *self.words.get(self.index + 1)?;
+            self.index += 1;
+        }
+        let number = 64 * self.index + self.left.trailing_zeros() as usize;
+        self.left &= self.left - 1;
+        u16::try_from(number).ok().map(Key)
+    }
+}
+
+impl FusedIterator for KeySetIter<'_> {}
 
 impl Extend<Key> for KeySet {
     fn extend<I: IntoIterator<Item = Key>>(&mut self, keys: I) {

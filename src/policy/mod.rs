@@ -7,7 +7,7 @@ mod maze;
 mod tile;
 
 pub use haul::Haul;
-pub use key::{Key, KeySet, SymbolError};
+pub use key::{Key, KeySet, KeySetIter, SymbolError};
 pub use key_doors::{KeyDoors, collect_documents};
 pub use maze::{MazeDistance, shortest_path};
 pub use tile::{AsTile, Tile, ToTile};
