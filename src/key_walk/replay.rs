@@ -1,157 +1,129 @@
-//! Walkers on the real grid: moves them cell by cell, and records what they pick up.
+//! Records a walk cell by cell, and keeps track of what it picks up and spends.
+//!
+//! Every walk that leaves this module has been through here, so this is the one statement of the rules on cells.
 
-use alloc::collections::BTreeSet;
-use alloc::vec;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
-use super::Walk;
-use crate::engine::{Path, Scratch, Search};
-use crate::grid::{Grid, Pos};
-use crate::policy::{KeySet, Tile};
+use super::answer::{LegStart, Walk};
+use super::level::Level;
+use super::meter::Meter;
+use crate::engine::SearchError;
+use crate::grid::Pos;
+use crate::policy::{Key, KeySet, Tile};
 
-pub(super) struct Replay<'a> {
-    inventory: Inventory<'a>,
-    origins: &'a [Option<Pos>],
-    places: Vec<Option<Pos>>,
-    walk: Walk,
-    scratch: Scratch,
+/// What the walkers hold, and what they have changed on the grid.
+pub(super) struct Inventory<'a> {
+    level: &'a Level<'a>,
+    /// The keys held that are never used up.
+    lasting: KeySet,
+    /// The copies in hand of each one-use key whose number has changed.
+    spare: BTreeMap<Key, usize>,
+    /// The documents and one-use keys taken, and the one-use doors opened.
+    used: BTreeSet<Pos>,
 }
 
-/// What has been taken from the grid so far.
-struct Inventory<'a> {
-    grid: Grid<Tile, &'a [Tile]>,
-    keys: KeySet,
-    documents: BTreeSet<Pos>,
-}
+impl<'a> Inventory<'a> {
+    pub(super) fn new(level: &'a Level<'a>) -> Self {
+        let lasting = level.keys_in_hand().iter().filter(|&key| !level.one_use.contains(key)).collect();
+        Self { level, lasting, spare: BTreeMap::new(), used: BTreeSet::new() }
+    }
 
-impl Inventory<'_> {
-    fn can_enter(&self, tile: Tile) -> bool {
+    fn spare(&self, key: Key) -> usize {
+        self.spare.get(&key).copied().unwrap_or_else(|| self.level.copies_in_hand(key))
+    }
+
+    /// Whether a walker can step on a cell without spending a key.
+    #[inline]
+    pub(super) fn is_open(&self, pos: Pos, tile: Tile) -> bool {
         match tile {
-            Tile::Door(key) => self.keys.contains(key),
+            Tile::Door(key) => {
+                self.lasting.contains(key) || (self.level.one_use.contains(key) && self.used.contains(&pos))
+            }
             _ => tile != Tile::Wall,
         }
     }
 
-    fn lacks(&self, pos: Pos) -> bool {
-        match self.grid[pos] {
-            Tile::Key(key) => !self.keys.contains(key),
-            Tile::Document => !self.documents.contains(&pos),
+    /// Whether a walker can step on a cell, with a key to spend if it needs one.
+    pub(super) fn can_enter(&self, pos: Pos) -> bool {
+        let tile = self.level.grid[pos];
+        let can_spend = |key| self.level.one_use.contains(key) && self.spare(key) > 0;
+        self.is_open(pos, tile) || matches!(tile, Tile::Door(key) if can_spend(key))
+    }
+
+    /// Whether a walker would pick something up on a cell.
+    #[inline]
+    pub(super) fn would_take(&self, pos: Pos, tile: Tile) -> bool {
+        match tile {
+            Tile::Key(key) if !self.level.one_use.contains(key) => !self.lasting.contains(key),
+            Tile::Key(_) | Tile::Document => !self.used.contains(&pos),
             _ => false,
         }
     }
 
-    fn take(&mut self, pos: Pos) -> bool {
-        match self.grid[pos] {
-            Tile::Key(key) => self.keys.insert(key),
-            Tile::Document => self.documents.insert(pos),
-            _ => false,
+    /// Steps on a cell, and tells whether something was picked up.
+    #[inline]
+    fn enter(&mut self, pos: Pos) -> bool {
+        debug_assert!(self.can_enter(pos));
+        let tile = self.level.grid[pos];
+        let takes = self.would_take(pos, tile);
+        match tile {
+            Tile::Key(key) if takes && !self.level.one_use.contains(key) => drop(self.lasting.insert(key)),
+            Tile::Key(key) if takes => self.use_up(pos, key, self.spare(key).saturating_add(1)),
+            Tile::Door(key) if !self.is_open(pos, tile) => self.use_up(pos, key, self.spare(key) - 1),
+            Tile::Document => drop(self.used.insert(pos)),
+            _ => {}
         }
+        takes
     }
 
-    /// The shortest path from a cell or from outside that is shorter than `rival` steps.
-    fn path(
-        &self,
-        scratch: &mut Scratch,
-        from: Option<Pos>,
-        rival: usize,
-        is_goal: &dyn Fn(Pos) -> bool,
-    ) -> Option<Path> {
-        let limit = u32::try_from(rival.checked_sub(1)?).unwrap_or(u32::MAX);
-        let search =
-            Search::over(&self.grid, |_, &tile| self.can_enter(tile)).scratch(scratch).step_limit(limit);
-        let search = match from {
-            Some(pos) => search.start(pos),
-            None => search.start_outside(),
-        };
-        // The starts are checked, so the only error left is the limit.
-        search.path_until(|pos, _| is_goal(pos)).ok()?
-    }
-
-    /// One path, or for a walker who may `leave`, one path out and one back in if that is shorter.
-    fn way(
-        &self,
-        scratch: &mut Scratch,
-        (from, leave): (Option<Pos>, bool),
-        is_goal: &dyn Fn(Pos) -> bool,
-    ) -> Option<Vec<Path>> {
-        let direct = self.path(scratch, from, usize::MAX, is_goal);
-        let rival = direct.as_ref().map_or(usize::MAX, Path::steps);
-        let on_rim = |pos: Pos| {
-            [0, self.grid.rows() - 1].contains(&pos.row) || [0, self.grid.cols() - 1].contains(&pos.col)
-        };
-        if leave
-            && from.is_some()
-            && let Some(out) = self.path(scratch, from, rival, &on_rim)
-            && let Some(back) = self.path(scratch, None, rival - out.steps(), is_goal)
-        {
-            return Some(vec![out, back]);
-        }
-        direct.map(|path| vec![path])
+    fn use_up(&mut self, pos: Pos, key: Key, spare: usize) {
+        self.used.insert(pos);
+        self.spare.insert(key, spare);
     }
 }
 
+pub(super) struct Replay<'a> {
+    pub(super) inventory: Inventory<'a>,
+    meter: &'a Meter,
+    walk: Walk,
+}
+
 impl<'a> Replay<'a> {
-    pub(super) fn new(grid: Grid<Tile, &'a [Tile]>, origins: &'a [Option<Pos>], keys: &KeySet) -> Self {
-        Self {
-            inventory: Inventory { grid, keys: keys.clone(), documents: BTreeSet::new() },
-            origins,
-            places: origins.to_vec(),
-            walk: Walk { cells: Vec::new(), legs: Vec::new(), pickups: Vec::new() },
-            scratch: Scratch::new(),
-        }
+    pub(super) fn new(level: &'a Level<'a>, meter: &'a Meter) -> Self {
+        let walk = Walk { cells: Vec::new(), legs: Vec::new(), pickups: Vec::new() };
+        Self { inventory: Inventory::new(level), meter, walk }
     }
 
-    pub(super) fn documents_taken(&self) -> usize {
-        self.inventory.documents.len()
-    }
-
-    /// Takes a walker by a shortest way to `stop`, which it can reach.
-    pub(super) fn send(&mut self, walker: usize, stop: Pos) {
-        let from = self.standing(walker);
-        let way = self.inventory.way(&mut self.scratch, from, &|pos| pos == stop);
-        self.follow(walker, &way.expect("the plan holds only stops in reach"));
-    }
-
-    /// Sends whichever walker is nearest to a document or a new key. `false` if none is in reach.
-    pub(super) fn fetch_nearest(&mut self) -> bool {
-        let ways = (0..self.places.len()).filter_map(|walker| {
-            let from = self.standing(walker);
-            Some((walker, self.inventory.way(&mut self.scratch, from, &|pos| self.inventory.lacks(pos))?))
-        });
-        let nearest = ways.min_by_key(|(_, way)| way.iter().map(Path::steps).sum::<usize>());
-        nearest.map(|(walker, way)| self.follow(walker, &way)).is_some()
-    }
-
-    pub(super) fn into_walk(mut self) -> Walk {
-        // With nothing to do, a walk is still its start, as a path is.
-        let can_stand = |origin: &Option<Pos>| {
-            origin.is_some_and(|pos| self.inventory.can_enter(self.inventory.grid[pos]))
-        };
-        if self.walk.legs.is_empty()
-            && let Some(walker) = self.origins.iter().position(can_stand)
-            && let Some(start) = self.origins[walker]
-        {
-            self.send(walker, start);
-        }
-        self.walk
-    }
-
-    /// Where a walker is, and whether it may leave the grid.
-    fn standing(&self, walker: usize) -> (Option<Pos>, bool) {
-        (self.places[walker], self.origins[walker].is_none())
-    }
-
-    fn follow(&mut self, walker: usize, way: &[Path]) {
+    /// Takes a walker along `cells`. The first is where it stands, or where it comes in from outside.
+    pub(super) fn follow(&mut self, walker: usize, cells: &[Pos]) -> Result<(), SearchError> {
+        debug_assert!(!cells.is_empty() && cells.windows(2).all(|pair| pair[0].manhattan(pair[1]) == 1));
         let walk = &mut self.walk;
-        for path in way {
-            let goes_on = walk.legs.last().is_some_and(|leg| leg.0 == walker)
-                && walk.cells.last() == Some(&path.start());
-            if !goes_on {
-                walk.legs.push((walker, walk.cells.len()));
-            }
-            walk.cells.extend(&path.cells()[usize::from(goes_on)..]);
-            walk.pickups.extend(path.cells().iter().filter(|&&pos| self.inventory.take(pos)));
-            self.places[walker] = Some(path.end());
+        let moved_last = walk.legs.last().is_some_and(|leg| leg.walker == walker);
+        let goes_on = moved_last && walk.cells.last() == cells.first();
+        if !goes_on {
+            self.meter.push(&mut walk.legs, LegStart { walker, first_cell: walk.cells.len() })?;
         }
+        let cells = &cells[usize::from(goes_on)..];
+        self.meter.reserve(&mut walk.cells, cells.len())?;
+        walk.cells.extend_from_slice(cells);
+        for &pos in cells {
+            if self.inventory.level.grid[pos] != Tile::Floor && self.inventory.enter(pos) {
+                self.meter.push(&mut walk.pickups, pos)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn into_walk(mut self) -> Result<Walk, SearchError> {
+        // With nothing to do, a walk is still its start, as a path is.
+        if self.walk.legs.is_empty() {
+            let origins = self.inventory.level.origins.iter().enumerate();
+            let mut starts = origins.filter_map(|(walker, &origin)| Some((walker, origin?)));
+            if let Some((walker, start)) = starts.find(|&(_, start)| self.inventory.can_enter(start)) {
+                self.follow(walker, &[start])?;
+            }
+        }
+        Ok(self.walk)
     }
 }

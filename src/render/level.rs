@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::picture::{Badge, Look, Picture};
 use crate::grid::{Grid, Pos};
-use crate::key_walk::Walk;
+use crate::key_walk::{Stages, Walk};
 use crate::policy::{Haul, Tile};
 
 impl Picture {
@@ -43,6 +43,20 @@ impl Picture {
             }
         }
         self.region(haul.region())
+    }
+
+    /// Shows the stage of each cell that has one, as [`distances`](Self::distances) shows steps.
+    ///
+    /// ```
+    /// use gridwave::{Grid, KeyWalk, Tile, render::Picture};
+    ///
+    /// let level: Grid<Tile> = "@.aA.B.".parse()?;
+    /// let stages = KeyWalk::new(&level).start((0, 0)).stages()?;
+    /// assert_eq!(Picture::of_tiles(&level).stages(&stages).to_string(), "@ 0 a A 1 B .");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn stages(self, stages: &Stages) -> Self {
+        self.shade(|pos| stages.get(pos).map(|stage| stage as u64))
     }
 
     fn mark_passed(&mut self, cells: impl Iterator<Item = Pos>) {

@@ -1,0 +1,158 @@
+//! The queries that reason about a level, in which steps do not count.
+
+use super::answer::{Cause, Obstacle, Stages, Walk};
+use super::builder::KeyWalk;
+use super::greedy::Greedy;
+use super::meter::Meter;
+use super::rooms::{self, Rooms, Spender};
+use crate::engine::SearchError;
+use crate::grid::Pos;
+use crate::policy::{Haul, KeySet};
+
+impl KeyWalk<'_> {
+    /// What the walkers can get at all, and which doors stay locked. It takes linear time, and no budget.
+    ///
+    /// ```
+    /// use gridwave::{Grid, KeyWalk, Tile};
+    ///
+    /// let level: Grid<Tile> = "@aAB$b".parse()?;
+    /// assert_eq!(KeyWalk::new(&level).start((0, 0)).haul()?.missing_keys().to_string(), "b");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a start is outside the grid, or there are [one-use](Self::one_use) keys.
+    pub fn haul(&self) -> Result<Haul, SearchError> {
+        self.level.refuse_one_use("haul")?;
+        self.level.haul()
+    }
+
+    /// What unlocks when. It takes linear time, and no budget. See [`Stages`] for an example.
+    ///
+    /// # Errors
+    /// Those of [every query](Self#errors), or if there are [one-use](Self::one_use) keys.
+    #[doc(alias = "spheres")]
+    pub fn stages(&self) -> Result<Stages, SearchError> {
+        self.level.refuse_one_use("stages")?;
+        self.level.check(&[])?;
+        rooms::stages(&self.level, &Meter::new(self.limits))
+    }
+
+    /// Whether some walk brings a walker to `goal`. This is far cheaper than finding the shortest.
+    ///
+    /// Without [one-use](Self::one_use) keys it takes linear time, and no budget. With them, a node is a set
+    /// of opened doors. See [`soft_lock`](Self::soft_lock) for an example.
+    ///
+    /// # Errors
+    /// Those of [every query](Self#errors), or if the budget runs out.
+    #[doc(alias("solvable", "reachable"))]
+    pub fn can_reach(&self, goal: impl Into<Pos>) -> Result<bool, SearchError> {
+        let goal = goal.into();
+        if !self.may_reach(goal)? {
+            return Ok(false);
+        }
+        if self.level.one_use.is_empty() {
+            return Ok(true);
+        }
+        self.with_spender(|spender, _| spender.can_reach(&[goal]))
+    }
+
+    /// Why no walk reaches `goal`, or `None` if one does. It costs about what [`can_reach`](Self::can_reach)
+    /// does. See [`Obstacle`] for an example.
+    ///
+    /// # Errors
+    /// Those of [every query](Self#errors), or if the budget runs out.
+    #[doc(alias("why", "explain"))]
+    pub fn obstacle(&self, goal: impl Into<Pos>) -> Result<Option<Obstacle>, SearchError> {
+        let goal = goal.into();
+        self.level.check(&[goal])?;
+        let haul = self.level.haul()?;
+        if !haul.region().contains(goal) {
+            return rooms::obstacle(&self.level, &Meter::new(self.limits), haul.keys(), goal).map(Some);
+        }
+        if self.level.one_use.is_empty() {
+            return Ok(None);
+        }
+        self.with_spender(|spender, _| {
+            let is_short = !spender.can_reach(&[goal])?;
+            let cause = Cause::TooFewKeys(spender.keys_run_out().clone());
+            Ok(is_short.then(|| Obstacle { goal, doors: alloc::vec::Vec::new(), cause }))
+        })
+    }
+
+    /// The keys that every walk to `goal` must use, or `None` if there is no walk.
+    ///
+    /// Keys in hand are among them. Where either of two keys would do, neither is.
+    ///
+    /// ```
+    /// use gridwave::{Grid, KeyWalk, Tile};
+    ///
+    /// let level: Grid<Tile> = "cbA@aB$".parse()?;
+    /// let required = KeyWalk::new(&level).start((0, 3)).required_keys((0, 6))?;
+    /// assert_eq!(required, Some("ab".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [every query](Self#errors), or if the budget runs out.
+    pub fn required_keys(&self, goal: impl Into<Pos>) -> Result<Option<KeySet>, SearchError> {
+        let goal = goal.into();
+        if !self.can_reach(goal)? {
+            return Ok(None);
+        }
+        let meter = Meter::new(self.limits);
+        let rooms = Rooms::new(&self.level, &meter)?;
+        rooms::required_keys(&self.level, &rooms, &meter, goal).map(Some)
+    }
+
+    /// A legal walk after which `goal` is out of reach for good, or `None` if no play can lose.
+    ///
+    /// The walk has no steps if the goal is out of reach already. Otherwise it ends on the door where a
+    /// [one-use](Self::one_use) key is wasted: until that last step, the goal could still be reached. It is
+    /// not the shortest such walk. A node is a set of opened doors.
+    ///
+    /// ```
+    /// use gridwave::{Grid, KeyWalk, Pos, Tile};
+    ///
+    /// let level: Grid<Tile> = ".A@aA$".parse()?;
+    /// let walks = KeyWalk::new(&level).start((0, 2)).one_use(&"a".parse()?);
+    /// assert!(walks.can_reach((0, 5))?);
+    /// let blunder = walks.soft_lock((0, 5))?.expect("the key can be wasted");
+    /// assert_eq!(blunder.end(), Some(Pos::new(0, 1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [every query](Self#errors), or if the budget runs out.
+    #[doc(alias("softlock", "dead_end"))]
+    pub fn soft_lock(&self, goal: impl Into<Pos>) -> Result<Option<Walk>, SearchError> {
+        let goal = goal.into();
+        if !self.may_reach(goal)? {
+            return Greedy::new(&self.level, &Meter::new(self.limits)).into_walk().map(Some);
+        }
+        if self.level.one_use.is_empty() {
+            return Ok(None);
+        }
+        self.with_spender(|spender, meter| {
+            let Some(doors) = spender.losing_play(goal)? else { return Ok(None) };
+            let mut greedy = Greedy::new(&self.level, meter);
+            doors.into_iter().try_for_each(|door| greedy.open(door))?;
+            greedy.into_walk().map(Some)
+        })
+    }
+
+    /// Whether `goal` would be in reach if no key were used up.
+    fn may_reach(&self, goal: Pos) -> Result<bool, SearchError> {
+        self.level.check(&[goal])?;
+        Ok(self.level.haul()?.region().contains(goal))
+    }
+
+    fn with_spender<A>(
+        &self,
+        ask: impl FnOnce(&mut Spender<'_>, &Meter) -> Result<A, SearchError>,
+    ) -> Result<A, SearchError> {
+        let meter = Meter::new(self.limits);
+        let rooms = Rooms::new(&self.level, &meter)?;
+        ask(&mut Spender::new(&self.level, &rooms, &meter)?, &meter)
+    }
+}

@@ -1,0 +1,72 @@
+//! A level as a query sees it: the tiles, the walkers, and the rules for each key.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use crate::engine::{CellPolicy, Search, SearchError, inside};
+use crate::grid::{Grid, Pos};
+use crate::policy::{Haul, Key, KeyDoors, KeySet, Tile};
+
+#[derive(Clone, Debug)]
+pub(super) struct Level<'a> {
+    pub(super) grid: Grid<Tile, &'a [Tile]>,
+    /// Where each walker begins; `None` is outside.
+    pub(super) origins: Vec<Option<Pos>>,
+    /// One of each is in hand, unless `copies` says otherwise.
+    pub(super) keys: KeySet,
+    pub(super) copies: BTreeMap<Key, usize>,
+    pub(super) one_use: KeySet,
+}
+
+impl Level<'_> {
+    pub(super) fn copies_in_hand(&self, key: Key) -> usize {
+        self.copies.get(&key).copied().unwrap_or(self.keys.contains(key).into())
+    }
+
+    pub(super) fn keys_in_hand(&self) -> KeySet {
+        let named = self.keys.iter().chain(self.copies.keys().copied());
+        named.filter(|&key| self.copies_in_hand(key) > 0).collect()
+    }
+
+    pub(super) fn starts(&self) -> impl Iterator<Item = Pos> {
+        self.origins.iter().flatten().copied()
+    }
+
+    pub(super) fn has_walker_outside(&self) -> bool {
+        self.origins.contains(&None)
+    }
+
+    /// The keys, doors and documents, in reading order.
+    pub(super) fn furniture(&self) -> impl Iterator<Item = (Pos, Tile)> {
+        let is_furniture = |tile: &Tile| !matches!(tile, Tile::Floor | Tile::Wall | Tile::Start);
+        let cells = self.grid.as_slice().iter().enumerate().filter(move |(_, tile)| is_furniture(tile));
+        cells.map(|(cell, &tile)| (self.grid.shape().pos(cell), tile))
+    }
+
+    /// Checks that the starts, and then `goals`, are inside the grid.
+    pub(super) fn check(&self, goals: &[Pos]) -> Result<(), SearchError> {
+        let mut positions = self.starts().chain(goals.iter().copied());
+        positions.try_for_each(|pos| inside(self.grid.shape(), pos).map(drop))
+    }
+
+    /// Turns down a `query` that has no single answer where keys are used up.
+    pub(super) fn refuse_one_use(&self, query: &'static str) -> Result<(), SearchError> {
+        if self.one_use.is_empty() { Ok(()) } else { Err(SearchError::OneUseNotSupported { query }) }
+    }
+
+    /// Starts `search` wherever a walker begins.
+    pub(super) fn at_origins<'s, P: CellPolicy<Tile>>(
+        &self,
+        search: Search<'s, Tile, P>,
+    ) -> Search<'s, Tile, P> {
+        let search = search.starts(self.starts());
+        if self.has_walker_outside() { search.start_outside() } else { search }
+    }
+
+    /// What is in reach if no key is used up. No play reaches more.
+    pub(super) fn haul(&self) -> Result<Haul, SearchError> {
+        let mut doors = KeyDoors::new(&self.keys_in_hand());
+        let region = self.at_origins(Search::new(&self.grid, &mut doors)).flood()?;
+        Ok(doors.into_haul(&self.grid, region))
+    }
+}
