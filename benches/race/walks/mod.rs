@@ -1,4 +1,6 @@
-//! The all-keys walk on 81x81 mazes with 26 keys and 26 doors.
+//! The all-keys walk on 81x81 mazes with 26 keys and 26 doors, and verdicts on dungeons with one-use keys.
+
+mod dungeons;
 
 use gridwave::{Grid, KeyWalk, Pos, Tile};
 use pathfinding::prelude::bfs;
@@ -13,7 +15,8 @@ fn ours(level: &Grid<Tile>, starts: &[Pos]) -> Option<usize> {
 
 /// A search over cell and key set. The maze has walls all round, so it needs no bounds.
 fn over_key_sets(level: &Grid<Tile>, start: Pos) -> Option<usize> {
-    let (tiles, cols) = (level.as_slice(), u32::try_from(level.cols()).unwrap());
+    let tiles = level.as_slice();
+    let cols = u32::try_from(level.cols()).unwrap();
     let next = |&(at, held): &(u32, u32)| {
         [at - cols, at - 1, at + 1, at + cols].into_iter().filter_map(move |to| match tiles[to as usize] {
             Tile::Wall => None,
@@ -29,7 +32,8 @@ fn over_key_sets(level: &Grid<Tile>, start: Pos) -> Option<usize> {
 pub(crate) fn all_keys(_: &[Course]) {
     let mut table = Table::new("collect_keys with one walker", &["bfs"]);
     for seed in 0..8 {
-        let (rng, start) = (&mut Rng(seed), Pos::new(41, 41));
+        let rng = &mut Rng(seed);
+        let start = Pos::new(41, 41);
         let floor = maps::maze(rng, 81, 81);
         let level = maps::vault(rng, &floor, &[start]);
         let times = race([&mut || ours(&level, &[start]), &mut || over_key_sets(&level, start)]);
@@ -50,4 +54,6 @@ pub(crate) fn all_keys(_: &[Course]) {
         times.sort_by(f64::total_cmp);
         println!("{name:28}{:9.1} ms{:9.1} ms", times[10], times[19]);
     }
+
+    dungeons::verdicts();
 }
