@@ -36,6 +36,9 @@ extern crate alloc;
 #[cfg(test)]
 extern crate self as gridwave;
 #[cfg(test)]
+#[path = "../tests/support/land.rs"]
+mod land;
+#[cfg(test)]
 #[path = "../tests/support/maps.rs"]
 mod maps;
 #[cfg(test)]

@@ -1,16 +1,23 @@
 //! Whole-map queries against the hand loop.
 
-use gridwave::Search;
+use gridwave::{Scratch, Search};
 
 use crate::courses::Course;
 use crate::hand::Hand;
 use crate::timing::{Table, race};
 
 pub(crate) fn distances(courses: &[Course]) {
-    let mut table = Table::new("distances against the hand loop", &["branching", "branch-free"]);
+    let mut table =
+        Table::new("distances with warm scratch, against the hand loop", &["branching", "branch-free"]);
     for course in courses {
-        let ours =
-            |start| Search::over(&course.grid, |_, &cell| cell == b'.').start(start).distances().unwrap();
+        let scratch = &mut Scratch::new();
+        let mut ours = |start| {
+            Search::over(&course.grid, |_, &cell| cell == b'.')
+                .scratch(scratch)
+                .start(start)
+                .distances()
+                .unwrap()
+        };
         let (mut branching, mut branch_free) = (Hand::new(&course.grid), Hand::new(&course.grid));
         let read = |hand: &Hand, pos| Some(hand.field[hand.index(pos)]).filter(|&steps| steps != u32::MAX);
         let times = race([

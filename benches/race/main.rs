@@ -5,11 +5,17 @@
 
 mod areas;
 mod courses;
+mod fields;
 mod hand;
 mod keys;
+#[path = "../../tests/support/land.rs"]
+mod land;
 #[path = "../../tests/support/maps.rs"]
 mod maps;
+#[path = "../../tests/support/oracle.rs"]
+mod oracle;
 mod paths;
+mod planner;
 mod routes;
 mod scale;
 mod timing;
@@ -19,7 +25,7 @@ use courses::Course;
 
 type Race = fn(&[Course]);
 
-const RACES: [(&str, Race); 13] = [
+const RACES: &[(&str, Race)] = &[
     ("paths", paths::against_crates),
     ("hand", paths::against_hand_loop),
     ("eight", paths::eight_way),
@@ -32,6 +38,16 @@ const RACES: [(&str, Race); 13] = [
     ("scale", scale::growth),
     ("terrain", routes::terrain),
     ("octile", routes::octile),
+    ("trips", routes::short_trips),
+    ("state", routes::small_state),
+    ("flow", fields::even),
+    ("flow-uneven", fields::uneven),
+    ("field-sizes", fields::sizes),
+    ("planner", planner::even),
+    ("planner-edited", planner::edited),
+    ("planner-uneven", planner::uneven),
+    ("planner-four", planner::four_way),
+    ("planner-upkeep", planner::upkeep),
     ("walks", walks::all_keys),
 ];
 
@@ -42,10 +58,10 @@ fn main() {
     if !flags.contains(&"--bench".into()) {
         return;
     }
-    let names = RACES.map(|race| race.0);
+    let names: Vec<&str> = RACES.iter().map(|race| race.0).collect();
     assert!(chosen.iter().all(|name| names.contains(&name.as_str())), "the races are {names:?}");
     let courses = courses::load();
-    for (name, race) in RACES {
+    for &(name, race) in RACES {
         if chosen.is_empty() || chosen.contains(&name.into()) {
             race(&courses);
         }

@@ -1,85 +1,200 @@
-//! `Router` against `pathfinding`, which gets a padded map and `u32` nodes. Both start with fresh memory.
+//! `Router` against `pathfinding`, which gets a padded map and `u32` nodes, and against a search by hand.
 #![expect(clippy::cast_possible_truncation, reason = "the maps are small, and a check would slow the rivals")]
 
-use gridwave::{Corners, EntryCost, Grid, MovePolicy, Moves, Neighbourhood, Node, Pos, Router};
-use pathfinding::prelude::{astar, bfs, dijkstra};
+use std::collections::VecDeque;
+
+use gridwave::{
+    Corners, EntryCost, Grid, MovePolicy, Moves, Neighbourhood, Node, Pos, Route, Router, Scratch,
+};
+use pathfinding::prelude::{astar, bfs};
 
 use crate::courses::{Course, as_bytes};
 use crate::maps::{self, Rng};
 use crate::timing::{Table, race};
 
-/// Races on cells that cost their value to enter, and are walls at 0. `next` gives the rivals' moves.
-fn times<I: Iterator<Item = (u32, u32)>>(
+pub(crate) static EIGHT: Neighbourhood = Neighbourhood::eight(Corners::BothSidesFree);
+pub(crate) const WEIGHTS: [u32; 2] = [1000, 1414];
+
+/// Cells cost their value to enter, and are walls at 0. It is not told the least cost.
+pub(crate) fn eight_way(
     costs: &Grid<u8>,
-    trips: &[(Pos, Pos)],
-    (moves, [straight, diagonal]): (&Neighbourhood, [u32; 2]),
-    next: impl Fn(u32) -> I,
-) -> [f64; 3] {
-    let stride = costs.cols() as u32 + 2;
-    let node = |pos: Pos| (pos.row as u32 + 1) * stride + pos.col as u32 + 1;
-    let all = |solve: &dyn Fn(Pos, Pos) -> Option<u64>| -> Vec<_> {
-        trips.iter().map(|it| solve(it.0, it.1)).collect()
-    };
-    let ours = |start, goal| {
-        let policy = EntryCost::new(costs, |_, &cost| (cost > 0).then_some(cost.into()));
-        let policy = policy.neighbourhood(moves).weights(straight.into(), diagonal.into()).min_cost(1);
-        Router::new(costs, policy).start(start).route_to(goal).unwrap().map(|route| route.cost())
-    };
-    let by_dijkstra =
-        |start, goal| dijkstra(&node(start), |&at| next(at), |&at| at == node(goal)).map(|it| it.1.into());
-    let by_astar = |start, goal| {
-        let (goal, row, col) = (node(goal), node(goal) / stride, node(goal) % stride);
+) -> Router<'_, u8, EntryCost<'_, u8, impl Fn(Pos, &u8) -> Option<u64> + use<>>> {
+    let router = Router::over(costs, |_, &cost| (cost > 0).then_some(cost.into()));
+    router.neighbourhood(&EIGHT).weights(WEIGHTS[0].into(), WEIGHTS[1].into())
+}
+
+/// `astar` on such costs, of which the least is 1.
+pub(crate) struct Rival {
+    padded: Vec<u8>,
+    stride: u32,
+    weights: [u32; 2],
+}
+
+impl Rival {
+    pub(crate) fn new(costs: &Grid<u8>, weights: [u32; 2]) -> Self {
+        Self { padded: costs.padded(1, 0).into_vec(), stride: costs.cols() as u32 + 2, weights }
+    }
+
+    pub(crate) fn astar<const DIAGONALS: bool>(&self, start: Pos, goal: Pos) -> Option<u64> {
+        let Self { stride, weights: [straight, diagonal], .. } = *self;
+        let node = |pos: Pos| (pos.row as u32 + 1) * stride + pos.col as u32 + 1;
+        let step = |to: u32, weight: u32| {
+            Some((to, u32::from(self.padded[to as usize]) * weight)).filter(|it| it.1 > 0)
+        };
+        let straights = |&at: &u32| four_ways(at, stride).map(|to| step(to, straight));
+        let all = |&at: &u32| {
+            let [up, left, right, down] = straights(&at);
+            let corner =
+                |one: Option<(u32, u32)>, other: Option<(u32, u32)>| step(one?.0 + other?.0 - at, diagonal);
+            [
+                up,
+                left,
+                right,
+                down,
+                corner(up, left),
+                corner(up, right),
+                corner(down, left),
+                corner(down, right),
+            ]
+        };
+        let goal = node(goal);
+        let [row, col] = [goal / stride, goal % stride];
         let estimate = |at: &u32| {
-            let (rows, cols) = ((at / stride).abs_diff(row), (at % stride).abs_diff(col));
+            let [rows, cols] = [(at / stride).abs_diff(row), (at % stride).abs_diff(col)];
             rows.abs_diff(cols) * straight + rows.min(cols) * diagonal
         };
-        astar(&node(start), |&at| next(at), estimate, |&at| at == goal).map(|it| it.1.into())
-    };
-    race([&mut || all(&ours), &mut || all(&by_dijkstra), &mut || all(&by_astar)])
+        let found = if DIAGONALS {
+            astar(&node(start), |at| all(at).into_iter().flatten(), estimate, |&at| at == goal)
+        } else {
+            astar(&node(start), |at| straights(at).into_iter().flatten(), estimate, |&at| at == goal)
+        };
+        found.map(|(_, cost)| cost.into())
+    }
 }
 
 fn four_ways(at: u32, stride: u32) -> [u32; 4] {
     [at - stride, at - 1, at + 1, at + stride]
 }
 
+fn cost(route: Result<Option<Route>, gridwave::SearchError>) -> Option<u64> {
+    route.unwrap().as_ref().map(Route::cost)
+}
+
 pub(crate) fn terrain(_: &[Course]) {
     let rng = &mut Rng(5);
-    let mut table = Table::new("Router on 512x512 weighted terrain, four-way", &["dijkstra", "astar"]);
+    let mut table = Table::new("Router on 512x512 weighted terrain, four-way, with fresh memory", &["astar"]);
     let patches = Grid::from_fn(32, 32, |_| rng.pick(&[1, 1, 2, 3, 5, 9])).unwrap();
     let random = Grid::from_fn(512, 512, |_| 1 + rng.below(9) as u8).unwrap();
     let patchy = Grid::from_fn(512, 512, |pos| patches[(pos.row / 16, pos.col / 16)]).unwrap();
     for (name, costs) in [("random costs 1 to 9", random), ("patches of 1 to 9", patchy)] {
-        let trips: Vec<_> = (0..10).map(|_| (rng.pos(&costs), rng.pos(&costs))).collect();
-        let padded = costs.padded(1, 0).into_vec();
-        let next = |at| {
-            four_ways(at, 514).into_iter().map(|to| (to, padded[to as usize].into())).filter(|it| it.1 > 0)
-        };
-        table.row(name, trips.len(), &times(&costs, &trips, (&Neighbourhood::FOUR, [1, 2]), next));
+        let trips = (0..10).map(|_| (rng.pos(&costs), rng.pos(&costs))).collect();
+        let course = Course { name: name.into(), grid: costs, trips };
+        let rival = Rival::new(&course.grid, [1, 2]);
+        let router = || eight_way(&course.grid).neighbourhood(Neighbourhood::FOUR).weights(1, 2);
+        let times =
+            race([&mut || course.run(|start, goal| cost(router().start(start).route_to(goal))), &mut || {
+                course.run(|start, goal| rival.astar::<false>(start, goal))
+            }]);
+        table.row(name, course.trips.len(), &times);
     }
     table.summarise();
     wall_breaking(rng);
 }
 
 pub(crate) fn octile(courses: &[Course]) {
-    const WEIGHTS: [u32; 2] = [1000, 1414];
-    let mut table = Table::new("Router on eight-way lengths, never past a corner", &["dijkstra", "astar"]);
+    let mut table =
+        Table::new("Router on eight-way lengths, never past a corner, with warm scratch", &["astar"]);
+    let scratch = &mut Scratch::new();
     for course in courses {
         let costs = course.grid.map(|&cell| u8::from(cell == b'.'));
-        let (padded, stride) = (costs.padded(1, 0).into_vec(), costs.cols() as u32 + 2);
-        let next = |at: u32| {
-            let is_open = |to: u32| padded[to as usize] == 1;
-            let [up, left, right, down] = four_ways(at, stride).map(|to| (to, is_open(to)));
-            let corner = |one: (u32, bool), other: (u32, bool)| {
-                let to = one.0 + other.0 - at;
-                (one.1 && other.1 && is_open(to)).then_some((to, WEIGHTS[1]))
-            };
-            let [a, b, c, d] = [up, left, right, down].map(|(to, open)| open.then_some((to, WEIGHTS[0])));
-            [a, b, c, d, corner(up, left), corner(up, right), corner(down, left), corner(down, right)]
-                .into_iter()
-                .flatten()
+        let rival = Rival::new(&costs, WEIGHTS);
+        let times = race([
+            &mut || {
+                course.run(|start, goal| cost(eight_way(&costs).scratch(scratch).start(start).route_to(goal)))
+            },
+            &mut || course.run(|start, goal| rival.astar::<true>(start, goal)),
+        ]);
+        table.row(&course.name, course.trips.len(), &times);
+    }
+    table.summarise();
+}
+
+pub(crate) fn short_trips(_: &[Course]) {
+    let rng = &mut Rng(9);
+    let open = maps::noise(rng, 1024, 1024, 10);
+    let land = maps::mainland(&open);
+    let near = |start: Pos| {
+        Some((start, open.offset(start, (12, 20)).filter(|goal| land.binary_search(goal).is_ok())?))
+    };
+    let trips = (0..300).filter_map(|_| near(rng.pick(&land))).collect();
+    let course = Course { name: String::new(), grid: Grid::default(), trips };
+    let mut table =
+        Table::new("eight-way trips of 20 steps on 1024x1024, told the least cost", &["not told", "astar"]);
+    for (name, most) in [("one cost", 1), ("random costs 1 to 3", 3)] {
+        let costs = open.map(|&open| u8::from(open) * (1 + rng.below(most) as u8));
+        let rival = Rival::new(&costs, WEIGHTS);
+        let [mut one, mut other] = [Scratch::new(), Scratch::new()];
+        let times = race([
+            &mut || {
+                course.run(|start, goal| {
+                    cost(eight_way(&costs).min_cost(1).scratch(&mut one).start(start).route_to(goal))
+                })
+            },
+            &mut || {
+                course.run(|start, goal| {
+                    cost(eight_way(&costs).scratch(&mut other).start(start).route_to(goal))
+                })
+            },
+            &mut || course.run(|start, goal| rival.astar::<true>(start, goal)),
+        ]);
+        table.row(name, course.trips.len(), &times);
+    }
+}
+
+/// The textbook search for the fewest steps where one wall may be broken. It traces no path.
+fn break_one_wall(grid: &Grid<u8>, start: Pos, goal: Pos) -> Option<u64> {
+    let [rows, cols] = [grid.rows(), grid.cols()];
+    let cells = grid.as_slice();
+    let mut steps = vec![[u32::MAX; 2]; cells.len()];
+    let mut queue = VecDeque::from([(start.row, start.col, 1)]);
+    steps[start.row * cols + start.col][1] = 0;
+    while let Some((row, col, left)) = queue.pop_front() {
+        let so_far = steps[row * cols + col][left];
+        if Pos::new(row, col) == goal {
+            return Some(so_far.into());
+        }
+        for (row, col) in
+            [(row.wrapping_sub(1), col), (row, col.wrapping_sub(1)), (row, col + 1), (row + 1, col)]
+        {
+            if row < rows
+                && col < cols
+                && let Some(left) = left.checked_sub(usize::from(cells[row * cols + col] == b'#'))
+                && steps[row * cols + col][left] == u32::MAX
+            {
+                steps[row * cols + col][left] = so_far + 1;
+                queue.push_back((row, col, left));
+            }
+        }
+    }
+    None
+}
+
+pub(crate) fn small_state(_: &[Course]) {
+    let mut table =
+        Table::new("Router breaking one wall on 1000x1000, with no estimate and fresh memory", &["by hand"]);
+    for percent in [0, 10, 30] {
+        let open = maps::noise(&mut Rng(5), 1000, 1000, percent);
+        let land = maps::mainland(&open);
+        let [start, goal] = [land[0], land[land.len() - 1]];
+        let grid = as_bytes(&open);
+        let ours = || {
+            Router::new(&grid, Sapper).start_with(start, 1).route_to(goal).unwrap().map(|route| route.cost())
         };
-        let moves = Neighbourhood::eight(Corners::BothSidesFree);
-        table.row(&course.name, course.trips.len(), &times(&costs, &course.trips, (&moves, WEIGHTS), next));
+        table.row(
+            &format!("noise {percent}%"),
+            1,
+            &race([&mut || ours(), &mut || break_one_wall(&grid, start, goal)]),
+        );
     }
     table.summarise();
 }

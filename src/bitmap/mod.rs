@@ -4,3 +4,5 @@ pub(crate) mod bits;
 pub(crate) mod blocks;
 pub(crate) mod classify;
 pub(crate) mod passability;
+pub(crate) mod rows;
+pub(crate) mod tiles;

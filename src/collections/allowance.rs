@@ -47,9 +47,15 @@ impl Allowance {
 
     /// Zeroes that the system maps lazily, so that a short query on a huge grid pays by the page.
     pub(crate) fn zeroed(&mut self, len: usize) -> Result<Vec<u32>, Refused> {
-        // No fallible call gives lazy zeroes, so ask for the room first and hand it back.
-        drop(core::hint::black_box(self.with_capacity::<u32>(len)?));
+        // No call that can be refused gives lazy zeroes.
+        self.probe(len.saturating_mul(size_of::<u32>()))?;
         Ok(vec![0; len])
+    }
+
+    /// Asks for room and hands it back, ahead of an allocation that cannot be refused.
+    pub(crate) fn probe(&mut self, bytes: usize) -> Result<(), Refused> {
+        // Without `black_box` the compiler would drop the request, and take it as granted.
+        self.with_capacity::<u8>(bytes).map(core::hint::black_box).map(drop)
     }
 
     #[cold]

@@ -108,11 +108,11 @@ impl CostTable {
         self.huge.clear();
     }
 
-    /// Fits a clear table to a grid. Unless it `screens`, it rules nothing out.
-    pub(super) fn begin(&mut self, shape: Shape, screens: bool, allowance: &Allowance) {
+    /// Fits a clear table to a grid.
+    pub(super) fn begin(&mut self, shape: Shape, allowance: &Allowance) {
         debug_assert_eq!(self.layers_in_use, 0);
         self.shape = shape;
-        self.screened = if screens { shape } else { Shape::default() };
+        self.screened = shape;
         // Rows that are a power of two apart would compete for the same few lines of the cache.
         self.stride = shape.cols + shape.cols / 32;
         let layer_len = self.layer_len();
@@ -120,6 +120,10 @@ impl CostTable {
         let affordable = allowance.limit() / 2 / size_of::<Mark>() / layer_len.max(1);
         self.layered_states = (MOST_MARKS_IN_LAYERS / layer_len.max(1)).clamp(2, MOST_LAYERS).min(affordable);
         self.layers.retain(|layer| layer.len() >= layer_len);
+    }
+
+    pub(super) fn rule_nothing_out(&mut self) {
+        self.screened = Shape::default();
     }
 
     fn layer_len(&self) -> usize {

@@ -1,7 +1,10 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::engine::cost_table::CostTable;
+use smallvec::SmallVec;
+
+use super::cost_table::CostTable;
+use super::terrain::{Link, TerrainRef};
 use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// A rule for the moves of a [`Router`](crate::Router).
@@ -29,7 +32,9 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 /// assert_eq!(route.map(|route| route.cost()), Some(6));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[diagnostic::on_unimplemented(note = "for a closure, use `EntryCost::new` or `StepCost::new`")]
+#[diagnostic::on_unimplemented(
+    note = "for a closure, call `Router::over` or `Router::with_moves`, or make a `StepCost`"
+)]
 #[allow(unused_variables, reason = "the names are for the reader")]
 pub trait MovePolicy<T> {
     /// What the walker carries, or `()`. A [`Router`](crate::Router) needs it to be `Clone + Eq + Hash`.
@@ -58,6 +63,13 @@ pub trait MovePolicy<T> {
             out.push(pos, state.clone(), 0);
         }
     }
+
+    /// Lets the engine see through the ready-made policies. It is no part of the API.
+    #[doc(hidden)]
+    #[inline]
+    fn __terrain(&self, grid: &Grid<T, &[T]>) -> Option<TerrainRef<'_>> {
+        None
+    }
 }
 
 macro_rules! lend_policy {
@@ -80,6 +92,11 @@ macro_rules! lend_policy {
                 P::State: Clone,
             {
                 (**self).moves_from_outside(grid, state, out);
+            }
+
+            #[inline]
+            fn __terrain(&self, grid: &Grid<T, &[T]>) -> Option<TerrainRef<'_>> {
+                (**self).__terrain(grid)
             }
         }
     };
@@ -165,6 +182,20 @@ pub struct Moves<S> {
 impl<S> Moves<S> {
     pub(super) fn new() -> Self {
         Self { table: CostTable::default(), paid: 0, priced: Vec::new(), overflowing: Vec::new() }
+    }
+
+    /// Each position and cost, as the starts of a policy with no state.
+    pub(super) fn as_starts(&self) -> SmallVec<[(Pos, u64); 2]> {
+        self.priced.iter().map(|start| (start.pos, start.cost)).collect()
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "as `push`")]
+    pub(super) fn push_link(&mut self, link: Link, state: S) {
+        match link.price {
+            Some(price) => self.push(link.pos, state, price),
+            None => self.push_overflowing(link.pos, state),
+        }
     }
 
     /// Adds a move to `pos`, anywhere in the grid, that leaves the walker in `state`.

@@ -42,7 +42,7 @@ impl Neighbourhood {
     }
 
     /// The offset that undoes `offset` on a grid of this shape.
-    fn undo(shape: Shape, (down, right): (isize, isize)) -> (isize, isize) {
+    pub(crate) fn undo(shape: Shape, (down, right): (isize, isize)) -> (isize, isize) {
         // `isize::MIN` has no opposite. One lap shorter lands on the same cell, or also off the grid.
         let negate =
             |by: isize, size: usize| by.checked_neg().unwrap_or(isize::MAX - (size.max(1) - 1).cast_signed());

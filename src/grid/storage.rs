@@ -131,6 +131,14 @@ impl<'a, T> Grid<T, &'a [T]> {
     }
 }
 
+impl Grid<(), &'static [()]> {
+    /// A grid that is only a shape, for a rule that looks its cells up elsewhere.
+    pub(crate) fn units(shape: Shape) -> Self {
+        static UNITS: [(); u32::MAX as usize] = [(); u32::MAX as usize];
+        Self::assemble(shape, &UNITS[..shape.len()])
+    }
+}
+
 impl<T, S> Grid<T, S> {
     /// The caller has made `cells` to fit `shape`.
     pub(crate) fn assemble(shape: Shape, cells: S) -> Self {

@@ -1,6 +1,6 @@
 use alloc::vec::Vec;
 
-use crate::engine::{Costs, Distances, Region};
+use crate::engine::{Costs, Distances, FlowField, Region};
 use crate::grid::{Grid, Pos};
 
 /// What became of a key, a door or a document.
@@ -123,6 +123,11 @@ impl Picture {
     /// Shows costs, as [`distances`](Self::distances) shows steps.
     pub fn costs(self, costs: &Costs) -> Self {
         self.shade(|pos| costs.get(pos))
+    }
+
+    /// Shows what it costs to get from each cell to a start, as [`distances`](Self::distances) shows steps.
+    pub fn flow_field(self, flow: &FlowField) -> Self {
+        self.shade(|pos| flow.get(pos))
     }
 
     /// Shows a value for each cell that has one, in place of any shown before: numbers in text, heat in SVG.

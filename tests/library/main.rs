@@ -4,6 +4,8 @@ mod engine;
 mod format;
 mod grid;
 mod key_walk;
+#[path = "../support/land.rs"]
+mod land;
 #[path = "../support/maps.rs"]
 mod maps;
 #[path = "../support/oracle.rs"]

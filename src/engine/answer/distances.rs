@@ -1,56 +1,54 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::iter::FusedIterator;
 use core::{fmt, iter};
 
-use super::Path;
-use crate::bitmap::blocks::PaddedLayout;
-use crate::grid::{Neighbourhood, Pos};
+use super::path::Path;
+use crate::engine::field::{CellMap, CellMapIter};
+use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// The steps from the nearest start, along `moves`.
-#[derive(Clone, Eq)]
+#[derive(Clone)]
 pub(in crate::engine) struct Field {
-    pub(in crate::engine) layout: PaddedLayout,
+    pub(in crate::engine) cells: CellMap,
     pub(in crate::engine) moves: Neighbourhood,
-    /// For each index of the layout, one more than the distance. It is 0 or `u32::MAX` where there is none.
-    pub(in crate::engine) ranks: Vec<u32>,
     pub(in crate::engine) complete: bool,
 }
 
-#[inline]
-fn distance(rank: u32) -> Option<u32> {
-    (rank != 0 && rank != u32::MAX).then(|| rank - 1)
-}
-
-/// The ranks also tell walls from open cells out of reach, which is no part of the answer.
+/// How a field is stored is no part of the answer.
 impl PartialEq for Field {
     fn eq(&self, other: &Self) -> bool {
-        self.layout == other.layout
+        self.cells.shape() == other.cells.shape()
             && self.moves == other.moves
             && self.complete == other.complete
-            && self.ranks.iter().copied().map(distance).eq(other.ranks.iter().copied().map(distance))
+            && self.cells.iter().eq(other.cells.iter())
     }
 }
 
-impl Field {
-    #[inline]
-    pub(super) fn get(&self, pos: Pos) -> Option<u32> {
-        self.layout.shape.checked_index(pos)?;
-        distance(self.ranks[self.layout.index(pos)])
-    }
+impl Eq for Field {}
 
+impl Field {
     /// The cells that come just before `pos` on a shortest path. On a small wrapped grid some may repeat.
     pub(super) fn before(&self, pos: Pos) -> impl Iterator<Item = Pos> {
-        let nearer = self.get(pos).and_then(|distance| distance.checked_sub(1));
+        let nearer = self.cells.get(pos).and_then(|distance| distance.checked_sub(1));
         // The open sides of a move that was made are no farther than its end, so they were reached.
-        let sources =
-            nearer.map(|_| self.moves.sources(self.layout.shape, pos, |side| self.get(side).is_some()));
-        sources.into_iter().flatten().filter(move |&source| self.get(source) == nearer)
+        let is_open = |side| self.cells.get(side).is_some();
+        let sources = nearer.map(|_| self.moves.sources(self.cells.shape(), pos, is_open));
+        sources.into_iter().flatten().filter(move |&source| self.cells.get(source) == nearer)
+    }
+
+    /// One of them. A move along a row or column is the shorter, so it is taken wherever it gains a step.
+    fn step_back(&self, pos: Pos) -> Option<Pos> {
+        let mut before = self.before(pos);
+        let is_straight = |source: &Pos| source.row == pos.row || source.col == pos.col;
+        let first = before.next()?;
+        Some(if is_straight(&first) { first } else { before.find(is_straight).unwrap_or(first) })
     }
 
     /// The cells from `pos` back to a start.
-    pub(super) fn retrace(&self, pos: Pos) -> Option<Vec<Pos>> {
-        let mut cells = Vec::with_capacity(self.get(pos)? as usize + 1);
-        cells.extend(iter::successors(Some(pos), |&at| self.before(at).next()));
+    fn retrace(&self, pos: Pos) -> Option<Vec<Pos>> {
+        let mut cells = Vec::with_capacity(self.cells.get(pos)? as usize + 1);
+        cells.extend(iter::successors(Some(pos), |&at| self.step_back(at)));
         Some(cells)
     }
 }
@@ -61,7 +59,7 @@ impl Field {
 /// [`next_step`](Self::next_step). With one-way moves the way back is not the way there, and both are
 /// kept: `next_step` and `path_from` always make legal moves toward a start.
 #[derive(Clone, PartialEq, Eq)]
-#[doc(alias("FlowField", "DijkstraMap"))]
+#[doc(alias = "DijkstraMap")]
 pub struct Distances {
     pub(in crate::engine) outward: Field,
     /// The field of the reversed moves, where those differ.
@@ -72,12 +70,18 @@ impl Distances {
     /// The steps from the nearest start to `pos`, or `None` if it was not reached or is outside the grid.
     #[must_use]
     pub fn get(&self, pos: impl Into<Pos>) -> Option<u32> {
-        self.outward.get(pos.into())
+        self.outward.cells.get(pos.into())
     }
 
     /// Each reached cell with its distance, in reading order.
-    pub fn iter(&self) -> impl Iterator<Item = (Pos, u32)> {
-        self.outward.layout.shape.positions().filter_map(|pos| Some((pos, self.get(pos)?)))
+    pub fn iter(&self) -> DistancesIter<'_> {
+        DistancesIter(self.outward.cells.iter())
+    }
+
+    /// What [`get`](Self::get) says of every cell. For a whole map this is much faster than [`iter`](Self::iter).
+    #[must_use]
+    pub fn to_grid(&self) -> Grid<Option<u32>> {
+        self.outward.cells.to_grid(|distance| distance)
     }
 
     /// The reached cell with the greatest distance; of several, the first in reading order.
@@ -96,7 +100,7 @@ impl Distances {
     /// The move from `pos` toward the nearest start. `None` on a start, and where no way leads to one.
     #[must_use]
     pub fn next_step(&self, pos: impl Into<Pos>) -> Option<Pos> {
-        self.homeward().before(pos.into()).next()
+        self.homeward().step_back(pos.into())
     }
 
     /// A shortest path from `pos` to the nearest start.
@@ -118,8 +122,39 @@ impl Distances {
     }
 }
 
+impl<'a> IntoIterator for &'a Distances {
+    type Item = (Pos, u32);
+    type IntoIter = DistancesIter<'a>;
+
+    fn into_iter(self) -> DistancesIter<'a> {
+        self.iter()
+    }
+}
+
 impl fmt::Debug for Distances {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.iter()).finish()
+        self.iter().fmt(f)
+    }
+}
+
+/// Cells with their distances, in reading order, from [`Distances::iter`].
+#[derive(Clone)]
+#[must_use = "iterators are lazy"]
+pub struct DistancesIter<'a>(CellMapIter<'a>);
+
+impl Iterator for DistancesIter<'_> {
+    type Item = (Pos, u32);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Pos, u32)> {
+        self.0.next()
+    }
+}
+
+impl FusedIterator for DistancesIter<'_> {}
+
+impl fmt::Debug for DistancesIter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.clone()).finish()
     }
 }

@@ -1,17 +1,25 @@
-//! What a [`Search`](crate::Search) returns. Nothing here borrows the grid.
+//! What the queries return. Nothing here borrows the grid, or a kernel's memory.
 
 mod components;
+mod cost_field;
+mod costs;
 mod distances;
 mod path;
 mod region;
 mod route;
 mod shortest_paths;
+mod state_graph;
 
 pub use components::*;
-pub use distances::Distances;
+pub use cost_field::CostsIter;
+pub use costs::{Costs, FlowField};
+pub use distances::{Distances, DistancesIter};
 pub use path::Path;
 pub use region::{Region, RegionIter};
-pub use route::{Costs, Route};
+pub use route::Route;
 pub use shortest_paths::ShortestPaths;
+pub use state_graph::{StateGraph, StateGraphIter};
 
+pub(super) use cost_field::{CostField, TreeNode};
 pub(super) use distances::Field;
+pub(super) use state_graph::GraphMove;

@@ -1,4 +1,6 @@
 use alloc::vec::Vec;
+use core::iter::Copied;
+use core::slice;
 
 use crate::grid::Pos;
 
@@ -39,9 +41,23 @@ impl Path {
         self.0.get(1).copied()
     }
 
+    /// The cells in order.
+    pub fn iter(&self) -> Copied<slice::Iter<'_, Pos>> {
+        self.cells().iter().copied()
+    }
+
     /// The cells, to keep.
     #[must_use]
     pub fn into_cells(self) -> Vec<Pos> {
         self.0
+    }
+}
+
+impl<'a> IntoIterator for &'a Path {
+    type Item = Pos;
+    type IntoIter = Copied<slice::Iter<'a, Pos>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }

@@ -1,7 +1,8 @@
 use alloc::vec::Vec;
-use core::fmt;
+use core::iter::Copied;
+use core::slice;
 
-use crate::grid::{Grid, Pos};
+use crate::grid::Pos;
 
 /// A cheapest way from a start to a goal, with the walker's state along it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +55,11 @@ impl<S> Route<S> {
         self.cells.get(1).copied()
     }
 
+    /// The cells in order.
+    pub fn iter(&self) -> Copied<slice::Iter<'_, Pos>> {
+        self.cells().iter().copied()
+    }
+
     /// The cells, to keep.
     #[must_use]
     pub fn into_cells(self) -> Vec<Pos> {
@@ -61,34 +67,11 @@ impl<S> Route<S> {
     }
 }
 
-/// The least cost of reaching each cell, from [`Router::costs`](crate::Router::costs).
-#[derive(Clone, PartialEq, Eq)]
-pub struct Costs {
-    pub(in crate::engine) least: Grid<Option<u64>>,
-    pub(in crate::engine) complete: bool,
-}
+impl<'a, S> IntoIterator for &'a Route<S> {
+    type Item = Pos;
+    type IntoIter = Copied<slice::Iter<'a, Pos>>;
 
-impl Costs {
-    /// The least cost over all states, or `None` if `pos` was not reached or is outside the grid.
-    #[must_use]
-    pub fn get(&self, pos: impl Into<Pos>) -> Option<u64> {
-        *self.least.get(pos)?
-    }
-
-    /// Each reached cell with its cost, in reading order.
-    pub fn iter(&self) -> impl Iterator<Item = (Pos, u64)> {
-        self.least.iter().filter_map(|(pos, &cost)| Some((pos, cost?)))
-    }
-
-    /// Whether every position and state that can be reached was. Only a cost limit makes it `false`.
-    #[must_use]
-    pub fn is_complete(&self) -> bool {
-        self.complete
-    }
-}
-
-impl fmt::Debug for Costs {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.iter()).finish()
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }

@@ -15,7 +15,7 @@ pub struct ShortestPaths {
 impl ShortestPaths {
     /// Sweeps back from the goal a frontier at a time, adding up the ways on from each cell.
     pub(in crate::engine) fn sweep(field: &Field, goal: Pos) -> Option<Self> {
-        let steps = field.get(goal)? as usize;
+        let steps = field.cells.get(goal)? as usize;
         let add = |sum: u64, ways: Option<u64>| sum.checked_add(ways?);
         let mut frontier = vec![(goal, Some(1))];
         let mut cells = vec![goal];
@@ -34,7 +34,7 @@ impl ShortestPaths {
             moves.clear();
         }
         let count = frontier.iter().try_fold(0, |sum, &(_, ways)| add(sum, ways));
-        Some(Self { steps, region: Region::from_cells(field.layout.shape, cells), count })
+        Some(Self { steps, region: Region::from_cells(field.cells.shape(), cells), count })
     }
 
     /// The number of moves in each of the paths.

@@ -5,19 +5,23 @@ use alloc::boxed::Box;
 
 use super::Search;
 use super::query::Query;
-use crate::bitmap::blocks::PaddedLayout;
 use crate::bitmap::passability::Passability;
+use crate::collections::allowance::{Allowance, Refused};
 use crate::engine::answer::{Distances, Field, ShortestPaths};
 use crate::engine::cell_policy::CellPolicy;
 use crate::engine::error::{SearchError, inside};
+use crate::engine::field::{CellMap, CellMapBuilder, Prices, Ranks, Seed};
+use crate::engine::fill::{FieldKernel, Filled, Ground};
+use crate::engine::kernel::best_first::RouterMemory;
 use crate::engine::scratch::{Memory, Scratch};
-use crate::grid::{Neighbourhood, Pos};
+use crate::grid::{Neighbourhood, Pos, narrow};
+use alloc::vec::Vec;
 
 impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// The steps from the nearest start to every cell in reach and within the step limit.
     ///
-    /// The answer takes four bytes for each cell of the grid. To look round a small part of a large grid,
-    /// use [`breadth_first`](Self::breadth_first).
+    /// The answer takes four bytes for each cell of the grid. With a step limit, the time and the answer are in
+    /// proportion to the cells reached.
     ///
     /// ```
     /// use gridwave::{Grid, Pos, Search};
@@ -30,12 +34,13 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// ```
     ///
     /// # Errors
-    /// If a start is outside the grid.
+    /// If a start is outside the grid, or the memory is refused.
     pub fn distances(self) -> Result<Distances, SearchError> {
         let Self { map, query, mut scratch } = self;
         query.check_starts()?;
-        let outward = query.field(&map, scratch.as_deref_mut(), None);
-        let homeward = (!query.moves.is_symmetric()).then(|| query.reversed().field(&map, scratch, None));
+        let outward = query.field(&map, scratch.as_deref_mut())?;
+        let homeward =
+            (!query.moves.is_symmetric()).then(|| query.reversed().field(&map, scratch)).transpose()?;
         Ok(Distances { outward, homeward: homeward.map(Box::new) })
     }
 
@@ -57,30 +62,72 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
         let Self { map, query, scratch } = self;
         query.check_starts()?;
         let goal = inside(query.shape, goal.into())?;
-        let field = query.field(&map, scratch, Some(goal));
+        let field = query.field_until(&map, scratch, |pos| pos == goal)?;
         query.check_not_cut_off(!field.complete)?;
         Ok(ShortestPaths::sweep(&field, goal))
     }
 }
 
 impl Query<'_> {
-    /// The distances of every frontier up to the one that holds `goal`.
-    fn field(&self, map: &dyn Passability, scratch: Option<&mut Scratch>, goal: Option<Pos>) -> Field {
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.field);
-        let bfs = memory.get();
-        let is_whole = self.limit.is_none() && goal.is_none();
-        bfs.begin_field(self.shape, &self.moves, self.limit, is_whole.then_some(map));
-        self.each_start().for_each(|start| bfs.add_start(map, start));
-        bfs.find(map, &self.moves, |bfs| {
-            bfs.forget();
-            goal.filter(|&goal| bfs.has_taken(goal))
-        });
-        Field {
-            layout: PaddedLayout { shape: self.shape },
-            moves: Neighbourhood::clone(&self.moves),
-            ranks: bfs.take_ranks(),
-            complete: !bfs.is_cut_off(),
+    fn field(&self, map: &dyn Passability, mut scratch: Option<&mut Scratch>) -> Result<Field, Refused> {
+        let Some(connectivity) = self.moves.connectivity().filter(|_| self.shape.len() > 0) else {
+            return self.field_until(map, scratch, |_| false);
+        };
+        // A limit may keep the field small, and then the whole grid is not worth reading.
+        if self.limit.is_some() {
+            let mut left = CellMap::most_listed(self.shape);
+            let is_large = |_| {
+                left = left.saturating_sub(1);
+                left == 0
+            };
+            let field = self.field_until(map, scratch.as_deref_mut(), is_large)?;
+            if left > 0 {
+                return Ok(field);
+            }
         }
+        let mut memory = Memory::of(scratch, |scratch| &mut scratch.router);
+        let RouterMemory { open, fill, .. } = memory.get();
+        let allowance = &mut Allowance::new(None);
+        let read_row = |row: usize, bytes: &mut [u8]| map.open_run(Pos::new(row, 0), 1, bytes);
+        let mut ranks = Ranks::load(self.shape, &read_row, open, allowance)?;
+        let starts = self.each_start().filter(|&start| open.is_open(start));
+        let seeds: Vec<Seed> =
+            starts.map(|start| Seed { rank: 1, cell: narrow(ranks.layout.index(start)) }).collect();
+        let ground = Ground { open, prices: Prices::steps(connectivity), codes: &[] };
+        let kernel = FieldKernel::choose(ground, self.shape.cols, seeds.len()).unwrap_or(FieldKernel::Dial);
+        let filled =
+            kernel.fill(fill, (&mut ranks, false), ground, seeds, self.limit.map(u64::from), allowance)?;
+        let moves = Neighbourhood::clone(&self.moves);
+        Ok(Field { cells: CellMap::Dense(ranks), moves, complete: filled == Filled::Whole })
+    }
+
+    /// The distances of every frontier up to the first that has a cell which `is_last`.
+    fn field_until(
+        &self,
+        map: &dyn Passability,
+        scratch: Option<&mut Scratch>,
+        mut is_last: impl FnMut(Pos) -> bool,
+    ) -> Result<Field, Refused> {
+        let mut memory = Memory::of(scratch, |scratch| &mut scratch.cell_bfs);
+        let bfs = memory.get();
+        let allowance = &mut Allowance::new(None);
+        let mut cells = CellMapBuilder::new(self.shape);
+        self.begin(bfs, map);
+        let ended = bfs.find(map, &self.moves, |bfs| {
+            bfs.forget();
+            let mut has_last = false;
+            let noted = bfs.frontier().iter().map(|&cell| bfs.pos(cell)).try_for_each(|pos| {
+                has_last |= is_last(pos);
+                cells.insert(pos, bfs.distance(), allowance)
+            });
+            (has_last || noted.is_err()).then_some(noted)
+        });
+        ended.transpose()?;
+        Ok(Field {
+            cells: cells.finish(),
+            moves: Neighbourhood::clone(&self.moves),
+            complete: !bfs.is_cut_off(),
+        })
     }
 
     /// The same starts, with every move taken backwards.

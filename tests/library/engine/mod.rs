@@ -1,6 +1,10 @@
+mod cost_fields;
 mod floods;
 mod misbehaving;
+mod planner;
 mod queries;
 mod router;
+mod routes;
+mod states;
 mod terrain;
 mod traps;

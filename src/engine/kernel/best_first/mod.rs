@@ -5,24 +5,33 @@
 //! that lowers it is opened. So a node is opened again when a cheaper way to it turns up, and an estimate need
 //! only be admissible. With no estimate, each node is closed once, at its least cost.
 
+mod answers;
 mod nodes;
 
 use alloc::vec::Vec;
 use core::hash::Hash;
-use core::{iter, mem};
+use core::mem;
 
-pub(in crate::engine) use self::nodes::ClosedNode;
-use self::nodes::{NO_PARENT, Nodes, OpenNode};
+use self::nodes::{ClosedNode, NO_PARENT, Nodes, OpenNode};
 use crate::collections::allowance::{Allowance, Refused};
 use crate::collections::interner::Interner;
-use crate::engine::answer::Route;
 use crate::engine::cost_table::CostTable;
 use crate::engine::error::{SearchError, inside};
 use crate::engine::move_policy::{Move, MovePolicy, Moves, Node};
-use crate::grid::{Grid, Pos, narrow};
+use crate::grid::{Grid, Pos, Shape, narrow};
 
 #[derive(Default)]
 pub(in crate::engine) struct RouterMemory {
+    pub(in crate::engine) general: BestFirstMemory,
+    pub(in crate::engine) jump_points: super::jump_points::JumpMemory,
+    pub(in crate::engine) tiles: crate::bitmap::tiles::BitTiles,
+    pub(in crate::engine) cost_map: crate::engine::field::CostMap,
+    pub(in crate::engine) open: crate::bitmap::rows::BitRows,
+    pub(in crate::engine) fill: crate::engine::fill::FillMemory,
+}
+
+#[derive(Default)]
+pub(in crate::engine) struct BestFirstMemory {
     table: CostTable,
     nodes: Nodes,
     /// Each position and state that was first met by a move over the limit.
@@ -37,46 +46,88 @@ pub(in crate::engine) struct Bounds {
     pub(in crate::engine) bytes: Option<usize>,
 }
 
+impl Bounds {
+    /// Whether a kernel that counts neither nodes nor bytes is sure to stay within these.
+    pub(in crate::engine) fn allow_even_kernels(self, shape: Shape, starts: usize) -> bool {
+        let times = |factor: usize| shape.len().saturating_mul(factor).saturating_add(starts);
+        self.nodes.is_none_or(|nodes| nodes >= times(8))
+            && self.bytes.is_none_or(|bytes| bytes >= times(1).saturating_mul(512).saturating_add(1 << 18))
+    }
+}
+
+/// A move between two nodes, kept for a state graph.
+#[derive(Clone, Copy)]
+struct KeptMove {
+    /// The number of a closed node.
+    from: u32,
+    cell: u32,
+    state: u32,
+    cost: u64,
+}
+
 pub(in crate::engine) struct BestFirst<'a, T, S> {
-    memory: &'a mut RouterMemory,
+    memory: &'a mut BestFirstMemory,
     grid: Grid<T, &'a [T]>,
     states: Interner<S>,
     bounds: Bounds,
     allowance: Allowance,
+    kept: Option<Vec<KeptMove>>,
 }
 
 impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
     pub(in crate::engine) fn new(
-        memory: &'a mut RouterMemory,
+        memory: &'a mut BestFirstMemory,
         grid: Grid<T, &'a [T]>,
         bounds: Bounds,
     ) -> Self {
-        let RouterMemory { table, nodes, over_limit } = &mut *memory;
+        let BestFirstMemory { table, nodes, over_limit } = &mut *memory;
         let (count, arrivals) = nodes.arrivals();
         table.clear(count + over_limit.len(), arrivals.chain(over_limit.drain(..)));
         let allowance = Allowance::new(bounds.bytes);
-        table.begin(grid.shape(), true, &allowance);
+        table.begin(grid.shape(), &allowance);
         nodes.begin(grid.shape());
-        Self { memory, grid, states: Interner::default(), bounds, allowance }
+        Self { memory, grid, states: Interner::default(), bounds, allowance, kept: None }
+    }
+
+    /// Makes the search keep every move, also those that lead to nothing new.
+    pub(in crate::engine) fn keep_moves(&mut self) {
+        self.memory.table.rule_nothing_out();
+        self.kept = Some(Vec::new());
+    }
+
+    /// Closes every node in reach, once each, and tells whether the cost limit left none out.
+    pub(in crate::engine) fn exhaust(
+        &mut self,
+        policy: &impl MovePolicy<T, State = S>,
+        starts: &Moves<S>,
+    ) -> Result<bool, SearchError> {
+        match self.run(policy, starts, |_, _| 0, |_| false) {
+            Ok(_) => Ok(true),
+            Err(SearchError::LimitReached { .. }) => Ok(false),
+            Err(error) => Err(error),
+        }
     }
 
     /// Closes nodes, best first, and returns the cost of the first that `is_goal` accepts.
     pub(in crate::engine) fn run(
         &mut self,
         policy: &impl MovePolicy<T, State = S>,
-        mut starts: Moves<S>,
+        starts: &Moves<S>,
         estimate: impl Fn(Pos, &S) -> u64,
         is_goal: impl FnMut(Node<'_, T, S>) -> bool,
     ) -> Result<Option<u64>, SearchError> {
         // If the policy panics the table is lost, and the next search makes a new one.
-        starts.table = mem::take(&mut self.memory.table);
-        let found = self.expand(policy, &mut starts, estimate, is_goal);
-        self.memory.table = starts.table;
+        let table = mem::take(&mut self.memory.table);
+        let mut priced = Vec::with_capacity(starts.priced.len().max(8));
+        priced.extend_from_slice(&starts.priced);
+        let mut moves = Moves { table, paid: 0, priced, overflowing: starts.overflowing.clone() };
+        let found = self.expand(policy, &mut moves, estimate, is_goal);
+        self.memory.table = moves.table;
         match found {
             Ok(None) => self.check_nothing_missed().map(|()| None),
             Err(SearchError::OutOfMemory | SearchError::MemoryLimitExceeded { .. }) => {
                 // The table may hold a mark that no list does, and the caller needs the memory back.
-                *self.memory = RouterMemory::default();
+                *self.memory = BestFirstMemory::default();
                 found
             }
             _ => found,
@@ -90,8 +141,8 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         estimate: impl Fn(Pos, &S) -> u64,
         mut is_goal: impl FnMut(Node<'_, T, S>) -> bool,
     ) -> Result<Option<u64>, SearchError> {
-        let Self { memory, grid, states, bounds, allowance } = self;
-        let RouterMemory { nodes, over_limit, .. } = &mut **memory;
+        let Self { memory, grid, states, bounds, allowance, kept } = self;
+        let BestFirstMemory { nodes, over_limit, .. } = &mut **memory;
         let grid = *grid;
         let limit = bounds.cost.unwrap_or(u64::MAX);
         let default_budget = grid.len().saturating_mul(16).saturating_add(5_000_000);
@@ -100,6 +151,9 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         // The starts are the moves of a node that is nowhere.
         let mut parent = NO_PARENT;
         loop {
+            if let Some(kept) = kept.as_mut().filter(|_| parent != NO_PARENT) {
+                keep(kept, (parent, moves), grid.shape(), states, allowance)?;
+            }
             let Moves { table, paid, priced, overflowing } = &mut *moves;
             let paid = *paid;
             for Move { pos, state, cost: step_cost } in priced.drain(..) {
@@ -141,7 +195,7 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
 
     /// A move that cost too much matters only if no cheaper way led to the same node.
     fn check_nothing_missed(&self) -> Result<(), SearchError> {
-        let RouterMemory { table, over_limit, .. } = &*self.memory;
+        let BestFirstMemory { table, over_limit, .. } = &*self.memory;
         match (over_limit.iter().find(|&&(pos, state)| table.least(pos, state).is_none()), self.bounds.cost) {
             (None, _) => Ok(()),
             (Some(_), Some(limit)) => Err(SearchError::LimitReached { limit }),
@@ -153,21 +207,30 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         self.memory.nodes.closed()
     }
 
-    /// The route to a closed node.
-    pub(in crate::engine) fn trace(&mut self, node: usize, cost: u64) -> Result<Route<S>, Refused> {
-        let closed = self.memory.nodes.closed();
-        let backwards = iter::successors(closed.get(node), |node| closed.get(node.parent as usize));
-        let len = backwards.clone().count();
-        let mut cells = self.allowance.with_capacity(len)?;
-        let mut states = self.allowance.with_capacity(len)?;
-        for node in backwards {
-            cells.push(self.grid.shape().pos(node.cell as usize));
-            states.push(self.states.value(node.state).clone());
-        }
-        cells.reverse();
-        states.reverse();
-        Ok(Route { cost, cells, states })
+    /// The least cost so far. States are numbered from 0 as they are met.
+    pub(in crate::engine) fn least(&self, pos: Pos, state: u32) -> Option<u64> {
+        self.memory.table.least(pos, state)
     }
+}
+
+/// Numbers the states in the order in which the search is about to.
+#[inline(never)]
+fn keep<S: Clone + Eq + Hash>(
+    kept: &mut Vec<KeptMove>,
+    (from, moves): (u32, &Moves<S>),
+    shape: Shape,
+    states: &mut Interner<S>,
+    allowance: &mut Allowance,
+) -> Result<(), SearchError> {
+    let priced = moves.priced.iter().map(|it| (it.pos, &it.state, it.cost));
+    for (pos, state, cost) in
+        priced.chain(moves.overflowing.iter().map(|(pos, state)| (*pos, state, u64::MAX)))
+    {
+        let cell = narrow(shape.index(inside(shape, pos)?));
+        let state = states.intern(state.clone(), allowance)?;
+        allowance.push(kept, KeptMove { from, cell, state, cost })?;
+    }
+    Ok(())
 }
 
 #[cold]

@@ -1,0 +1,146 @@
+//! The open cells of a whole grid as rows of bits, inside a border of walls.
+//!
+//! Rows and bits count as in `PaddedLayout`: the cell `(row, col)` is bit `col + 1` of row `row + 1`.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::bits::{self, SIDE, WORD};
+use super::passability::Passability;
+use crate::collections::allowance::{Allowance, Refused};
+use crate::grid::{Pos, Shape};
+
+#[derive(Clone, Default)]
+pub(crate) struct BitRows {
+    shape: Shape,
+    /// The words of a row.
+    width: usize,
+    words: Vec<u64>,
+}
+
+impl BitRows {
+    /// Makes every cell of a grid, which has some, a wall.
+    pub(crate) fn begin(&mut self, shape: Shape, allowance: &mut Allowance) -> Result<(), Refused> {
+        debug_assert!(shape.len() > 0);
+        self.shape = shape;
+        self.width = (shape.cols + 2).div_ceil(WORD);
+        // With a word to spare, so that two can be read from any place.
+        let len = (shape.rows + 2) * self.width + 1;
+        self.words.clear();
+        allowance.reserve(&mut self.words, len)?;
+        self.words.resize(len, 0);
+        Ok(())
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.words[..])
+    }
+
+    #[inline]
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, padded_row: usize) -> &[u64] {
+        &self.words[padded_row * self.width..][..self.width]
+    }
+
+    #[inline]
+    pub(crate) fn row_mut(&mut self, padded_row: usize) -> &mut [u64] {
+        &mut self.words[padded_row * self.width..][..self.width]
+    }
+
+    /// Packs a row from a byte of 0 or 1 for each of its bits.
+    pub(crate) fn pack_row(&mut self, padded_row: usize, bytes: &[u8]) {
+        for (word, bytes) in self.row_mut(padded_row).iter_mut().zip(bytes.as_chunks().0) {
+            *word = bits::pack_bits(bytes);
+        }
+    }
+
+    pub(crate) fn set(&mut self, pos: Pos, is_open: bool) {
+        let bit = pos.col + 1;
+        let word = &mut self.row_mut(pos.row + 1)[bit / WORD];
+        *word = *word & !(1 << (bit % WORD)) | u64::from(is_open) << (bit % WORD);
+    }
+
+    /// Sets some bits of a row, at least one.
+    #[inline]
+    pub(crate) fn insert(&mut self, padded_row: usize, run: Range<usize>) {
+        debug_assert!(!run.is_empty());
+        let last = run.end - 1;
+        let row = self.row_mut(padded_row);
+        let mut mask = !0 << (run.start % WORD);
+        for word in &mut row[run.start / WORD..last / WORD] {
+            *word |= mask;
+            mask = !0;
+        }
+        row[last / WORD] |= mask & !0 >> (WORD - 1 - last % WORD);
+    }
+
+    /// About how many cells are open, and how many runs they make along the rows.
+    pub(crate) fn sample_runs(&self) -> (usize, usize) {
+        // An odd step, since mazes alternate between two kinds of row.
+        let step = if self.shape.rows > 64 { 7 } else { 1 };
+        let mut open = 0;
+        let mut runs = 0;
+        for row in (1..=self.shape.rows).step_by(step) {
+            let mut carry = 0;
+            for &word in self.row(row) {
+                open += word.count_ones() as usize;
+                runs += (word & !(word << 1 | carry)).count_ones() as usize;
+                carry = word >> (WORD - 1);
+            }
+        }
+        (open * step, runs * step)
+    }
+}
+
+/// Calls `visit` with each run of set bits in a row of words, whose last bit is clear.
+#[inline]
+pub(crate) fn for_each_run(words: impl Iterator<Item = u64>, mut visit: impl FnMut(Range<usize>)) {
+    let mut carry = 0;
+    let mut start = None;
+    for (number, word) in words.enumerate() {
+        let mut edges = word ^ (word << 1 | carry);
+        carry = word >> (WORD - 1);
+        while edges != 0 {
+            let edge = number * WORD + edges.trailing_zeros() as usize;
+            edges &= edges - 1;
+            match start.take() {
+                None => start = Some(edge),
+                Some(start) => visit(start..edge),
+            }
+        }
+    }
+    debug_assert_eq!(start, None);
+}
+
+impl Passability for BitRows {
+    #[inline]
+    fn is_open(&self, pos: Pos) -> bool {
+        let bit = pos.col + 1;
+        self.words[(pos.row + 1) * self.width + bit / WORD] >> (bit % WORD) & 1 == 1
+    }
+
+    fn open_block(&self, origin: Pos) -> u64 {
+        if !self.shape.contains(origin) {
+            return 0;
+        }
+        let bit = origin.col + 1;
+        let mut word = (origin.row + 1) * self.width + bit / WORD;
+        let mut block = 0;
+        for row in 0..SIDE.min(self.shape.rows - origin.row) {
+            let pair = u128::from(self.words[word + 1]) << WORD | u128::from(self.words[word]);
+            block |= u64::from((pair >> (bit % WORD)).to_le_bytes()[0]) << (row * SIDE);
+            word += self.width;
+        }
+        block & bits::top_left(SIDE, self.shape.cols - origin.col)
+    }
+
+    fn open_run(&self, first: Pos, if_open: u8, bytes: &mut [u8]) {
+        for (col, byte) in (first.col..).zip(bytes) {
+            *byte = if self.is_open(Pos::new(first.row, col)) { if_open } else { 0 };
+        }
+    }
+}

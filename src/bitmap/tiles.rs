@@ -1,0 +1,182 @@
+//! The open cells as square tiles of bits, by rows and again by columns, so that both can be scanned a word
+//! at a time.
+//!
+//! A tile is 64 cells a side, of which it owns the inner 62. So the eight neighbours of a cell are in its own
+//! tile. Only the tiles that a search comes to are loaded, and only those take memory.
+
+use alloc::vec::Vec;
+
+use super::bits::{self, WORD};
+use super::passability::Passability;
+use crate::collections::allowance::{Allowance, Refused};
+use crate::grid::{Pos, Shape, narrow};
+
+/// The rows, and the columns, that a tile owns.
+pub(crate) const OWNED: usize = WORD - 2;
+
+#[derive(Clone)]
+pub(crate) struct Tile {
+    pub(crate) rows: [u64; WORD],
+    pub(crate) cols: [u64; WORD],
+}
+
+/// A row or column of the grid: the band of tiles that owns it, and its line in them, from 1 to `OWNED`.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub(crate) band: usize,
+    pub(crate) line: usize,
+}
+
+impl Place {
+    #[inline]
+    pub(crate) fn of(coordinate: usize) -> Self {
+        let band = (narrow(coordinate) / narrow(OWNED)) as usize;
+        Self { band, line: coordinate - band * OWNED + 1 }
+    }
+}
+
+/// Where a search gets its tiles. The bands are inside the grid.
+pub(crate) trait TileSource {
+    fn tile(&mut self, row_band: usize, col_band: usize) -> &Tile;
+}
+
+const NOT_LOADED: u32 = u32::MAX;
+
+#[derive(Clone, Default)]
+pub(crate) struct BitTiles {
+    shape: Shape,
+    col_bands: usize,
+    /// For each tile of the grid, its index in `tiles`.
+    slots: Vec<u32>,
+    tiles: Vec<Tile>,
+    /// The slots that are in use.
+    loaded: Vec<u32>,
+}
+
+impl BitTiles {
+    /// Forgets all tiles, in time with how many there were.
+    pub(crate) fn begin(&mut self, shape: Shape) {
+        for slot in self.loaded.drain(..) {
+            self.slots[slot as usize] = NOT_LOADED;
+        }
+        self.tiles.clear();
+        self.shape = shape;
+        self.col_bands = shape.cols.div_ceil(OWNED);
+        self.slots.resize(self.count().max(self.slots.len()), NOT_LOADED);
+    }
+
+    /// All the tiles of a grid, to keep.
+    pub(crate) fn whole(
+        map: &dyn Passability,
+        shape: Shape,
+        allowance: &mut Allowance,
+    ) -> Result<Self, Refused> {
+        let mut whole = Self::default();
+        whole.begin(shape);
+        whole.tiles = allowance.with_capacity(whole.count())?;
+        whole.tiles.shrink_to(whole.count());
+        for slot in 0..whole.count() {
+            whole.load(map, slot);
+        }
+        Ok(whole)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.tiles[..]) + 3 * size_of_val(&self.slots[..])
+    }
+
+    fn count(&self) -> usize {
+        self.shape.rows.div_ceil(OWNED) * self.col_bands
+    }
+
+    /// Changes one cell of a `whole` set, in each tile that holds it.
+    pub(crate) fn set(&mut self, pos: Pos, is_open: bool) {
+        let holders = |coordinate: usize, size: usize| {
+            let bands = coordinate.saturating_sub(1) / OWNED..=(coordinate + 1).min(size - 1) / OWNED;
+            bands.map(move |band| Place { band, line: coordinate + 1 - band * OWNED })
+        };
+        let write = |word: &mut u64, bit: usize| *word = *word & !(1 << bit) | u64::from(is_open) << bit;
+        for row in holders(pos.row, self.shape.rows) {
+            for col in holders(pos.col, self.shape.cols) {
+                let tile = &mut self.tiles[row.band * self.col_bands + col.band];
+                write(&mut tile.rows[row.line], col.line);
+                write(&mut tile.cols[col.line], row.line);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn load(&mut self, map: &dyn Passability, slot: usize) {
+        let lines =
+            |band: usize, size: usize| (band * OWNED).saturating_sub(1)..size.min((band + 1) * OWNED + 1);
+        let row_band = slot / self.col_bands;
+        let col_band = slot % self.col_bands;
+        let cols = lines(col_band, self.shape.cols);
+        let first_bit = cols.start + 1 - col_band * OWNED;
+        // All the rows go to memory before any is packed, so that no load waits for a narrower store.
+        let mut bytes = [[0; WORD]; WORD];
+        for row in lines(row_band, self.shape.rows) {
+            let line = &mut bytes[row + 1 - row_band * OWNED];
+            map.open_run(Pos::new(row, cols.start), 1, &mut line[first_bit..][..cols.len()]);
+        }
+        let rows = core::array::from_fn(|line| bits::pack_bits(&bytes[line]));
+        self.loaded.push(narrow(slot));
+        self.slots[slot] = narrow(self.tiles.len());
+        self.tiles.push(Tile { rows, cols: transposed(rows) });
+    }
+}
+
+/// Swaps the two far quarters of the square, then of each quarter, and so on down to single bits.
+fn transposed(mut lines: [u64; WORD]) -> [u64; WORD] {
+    #[inline]
+    fn swap_quarters<const HALF: usize>(lines: &mut [u64; WORD]) {
+        let low_halves = u64::MAX / ((1 << HALF) + 1);
+        for square in lines.chunks_exact_mut(2 * HALF) {
+            let (upper, lower) = square.split_at_mut(HALF);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = (*upper >> HALF ^ *lower) & low_halves;
+                *upper ^= differing << HALF;
+                *lower ^= differing;
+            }
+        }
+    }
+    swap_quarters::<32>(&mut lines);
+    swap_quarters::<16>(&mut lines);
+    swap_quarters::<8>(&mut lines);
+    swap_quarters::<4>(&mut lines);
+    swap_quarters::<2>(&mut lines);
+    swap_quarters::<1>(&mut lines);
+    lines
+}
+
+/// A `whole` set.
+impl TileSource for &BitTiles {
+    #[inline]
+    fn tile(&mut self, row_band: usize, col_band: usize) -> &Tile {
+        &self.tiles[row_band * self.col_bands + col_band]
+    }
+}
+
+/// Tiles that are loaded as they are asked for.
+pub(crate) struct LazyTiles<'a> {
+    tiles: &'a mut BitTiles,
+    map: &'a dyn Passability,
+}
+
+impl<'a> LazyTiles<'a> {
+    pub(crate) fn new(tiles: &'a mut BitTiles, map: &'a dyn Passability, shape: Shape) -> Self {
+        tiles.begin(shape);
+        Self { tiles, map }
+    }
+}
+
+impl TileSource for LazyTiles<'_> {
+    #[inline]
+    fn tile(&mut self, row_band: usize, col_band: usize) -> &Tile {
+        let slot = row_band * self.tiles.col_bands + col_band;
+        if self.tiles.slots[slot] == NOT_LOADED {
+            self.tiles.load(self.map, slot);
+        }
+        &self.tiles.tiles[self.tiles.slots[slot] as usize]
+    }
+}

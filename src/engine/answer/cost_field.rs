@@ -1,0 +1,130 @@
+//! What `Costs` and `FlowField` both hold: a cost for each cell reached, and the way back from it.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::iter::{self, FusedIterator};
+
+use crate::engine::field::{CellMap, CellMapIter, Code, Prices, Ranks};
+use crate::grid::{Grid, Pos};
+
+/// A position and state that a search reached.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct TreeNode {
+    pub(in crate::engine) cost: u64,
+    /// Its index in the grid.
+    pub(in crate::engine) cell: u32,
+    /// The node before it. For a start, this is past the end of the tree.
+    pub(in crate::engine) parent: u32,
+}
+
+#[derive(Clone)]
+enum Trail {
+    /// The numbers of the cells are their costs, and the way back is found from the prices.
+    Priced(Prices, Vec<Code>),
+    /// The number of a cell is that of its cheapest node.
+    Tree(Vec<TreeNode>),
+}
+
+#[derive(Clone)]
+pub(in crate::engine) struct CostField {
+    cells: CellMap,
+    trail: Trail,
+    pub(super) complete: bool,
+}
+
+impl CostField {
+    pub(in crate::engine) fn priced(ranks: Ranks, prices: Prices, codes: Vec<Code>, complete: bool) -> Self {
+        Self { cells: CellMap::Dense(ranks), trail: Trail::Priced(prices, codes), complete }
+    }
+
+    pub(in crate::engine) fn tree(cheapest: CellMap, tree: Vec<TreeNode>, complete: bool) -> Self {
+        Self { cells: cheapest, trail: Trail::Tree(tree), complete }
+    }
+
+    /// In a tree with one state, lets `choose` pick another parent, of lower cost, for each cell but the starts.
+    pub(in crate::engine) fn relink(&mut self, choose: impl Fn((Pos, u64)) -> Option<Pos>) {
+        let Trail::Tree(tree) = &mut self.trail else { return };
+        let len = tree.len();
+        for node in tree.iter_mut().filter(|node| (node.parent as usize) < len) {
+            let parent = choose((self.cells.shape().pos(node.cell as usize), node.cost));
+            node.parent = parent.and_then(|pos| self.cells.get(pos)).unwrap_or(node.parent);
+        }
+    }
+
+    #[inline]
+    fn cost(&self, number: u32) -> u64 {
+        match &self.trail {
+            Trail::Priced(..) => number.into(),
+            Trail::Tree(tree) => tree[number as usize].cost,
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, pos: Pos) -> Option<u64> {
+        self.cells.get(pos).map(|number| self.cost(number))
+    }
+
+    pub(super) fn iter(&self) -> CostsIter<'_> {
+        CostsIter { field: self, cells: self.cells.iter() }
+    }
+
+    pub(super) fn to_grid(&self) -> Grid<Option<u64>> {
+        match &self.trail {
+            Trail::Priced(..) => self.cells.to_grid(u64::from),
+            Trail::Tree(tree) => self.cells.to_grid(|number| tree[number as usize].cost),
+        }
+    }
+
+    /// The cells from `pos` back to a start. There are none if it was not reached.
+    pub(super) fn back_from(&self, pos: Pos) -> impl Iterator<Item = Pos> {
+        let (by_prices, by_parents) = match (&self.trail, &self.cells) {
+            (Trail::Priced(prices, codes), CellMap::Dense(ranks)) => {
+                (Some(prices.descend(ranks, codes, pos)), None)
+            }
+            (Trail::Priced(..), CellMap::Listed(..)) => unreachable!("`priced` takes a whole field"),
+            (Trail::Tree(tree), cells) => {
+                let first = cells.get(pos).map(|number| &tree[number as usize]);
+                let nodes = iter::successors(first, |node| tree.get(node.parent as usize));
+                (None, Some(nodes.map(|node| cells.shape().pos(node.cell as usize))))
+            }
+        };
+        by_prices.into_iter().flatten().chain(by_parents.into_iter().flatten())
+    }
+}
+
+/// How a field is stored, and which of several ways back it gives, is no part of the answer.
+impl PartialEq for CostField {
+    fn eq(&self, other: &Self) -> bool {
+        self.cells.shape() == other.cells.shape()
+            && self.complete == other.complete
+            && self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for CostField {}
+
+/// Cells with their costs, in reading order, from [`Costs::iter`](crate::Costs::iter) or
+/// [`FlowField::iter`](crate::FlowField::iter).
+#[derive(Clone)]
+#[must_use = "iterators are lazy"]
+pub struct CostsIter<'a> {
+    field: &'a CostField,
+    cells: CellMapIter<'a>,
+}
+
+impl Iterator for CostsIter<'_> {
+    type Item = (Pos, u64);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Pos, u64)> {
+        self.cells.next().map(|(pos, number)| (pos, self.field.cost(number)))
+    }
+}
+
+impl FusedIterator for CostsIter<'_> {}
+
+impl fmt::Debug for CostsIter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.clone()).finish()
+    }
+}

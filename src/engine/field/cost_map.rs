@@ -1,0 +1,89 @@
+//! Entry costs in two bytes a cell, which the compiler handles eight at a time.
+
+use alloc::vec::Vec;
+
+use super::ranks::Ranks;
+use crate::bitmap::blocks::PaddedLayout;
+use crate::bitmap::rows::BitRows;
+use crate::collections::allowance::{Allowance, Refused};
+use crate::grid::{Pos, Shape};
+
+/// A cost, `CostMap::LARGE` or `CostMap::WALL`. It is never more than the cost that it stands for.
+pub(in crate::engine) type Code = u16;
+
+#[derive(Clone, Default)]
+pub(in crate::engine) struct CostMap {
+    pub(in crate::engine) layout: PaddedLayout,
+    pub(in crate::engine) codes: Vec<Code>,
+    /// No open cell has a lower code, or a higher one.
+    pub(in crate::engine) least: Code,
+    pub(in crate::engine) most: Code,
+}
+
+impl CostMap {
+    pub(in crate::engine) const WALL: Code = Code::MAX;
+    /// This cost, or any greater one.
+    pub(in crate::engine) const LARGE: Code = Self::WALL - 1;
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "it has been cut down to fit")]
+    pub(in crate::engine) fn encode(cost: Option<u64>) -> Code {
+        cost.map_or(Self::WALL, |cost| cost.min(Self::LARGE.into()) as Code)
+    }
+
+    /// Reads a grid that has some cells, a row at a time.
+    pub(in crate::engine) fn load(
+        &mut self,
+        shape: Shape,
+        read_row: &dyn Fn(usize, &mut [Code]),
+        allowance: &mut Allowance,
+    ) -> Result<(), Refused> {
+        let layout = PaddedLayout { shape };
+        self.layout = layout;
+        let more = layout.len().saturating_sub(self.codes.len());
+        allowance.reserve(&mut self.codes, more)?;
+        self.codes.resize(layout.len(), Self::WALL);
+        let (above, rest) = self.codes.split_at_mut(layout.stride());
+        let (rows, below) = rest.split_at_mut(shape.rows * layout.stride());
+        above.fill(Self::WALL);
+        below.fill(Self::WALL);
+        for (row, codes) in rows.chunks_exact_mut(layout.stride()).enumerate() {
+            codes[0] = Self::WALL;
+            read_row(row, &mut codes[1..]);
+        }
+        self.measure();
+        Ok(())
+    }
+
+    /// Makes `least` and `most` exact.
+    pub(in crate::engine) fn measure(&mut self) {
+        let mut least = Self::WALL;
+        // With one added, a wall wraps round to 0.
+        let mut above_most: Code = 0;
+        for &code in &self.codes {
+            least = least.min(code);
+            above_most = above_most.max(code.wrapping_add(1));
+        }
+        self.least = least;
+        self.most = above_most.wrapping_sub(1);
+    }
+
+    #[inline]
+    pub(in crate::engine) fn code(&self, pos: Pos) -> Code {
+        self.codes[self.layout.index(pos)]
+    }
+
+    /// A field with these walls in which nothing is reached, and its `open` cells as bits.
+    pub(in crate::engine) fn ranks(
+        &self,
+        open: &mut BitRows,
+        allowance: &mut Allowance,
+    ) -> Result<Ranks, Refused> {
+        let read_row = |row: usize, bytes: &mut [u8]| {
+            for (byte, &code) in bytes.iter_mut().zip(&self.codes[self.layout.index(Pos::new(row, 0))..]) {
+                *byte = u8::from(code != Self::WALL);
+            }
+        };
+        Ranks::load(self.layout.shape, &read_row, open, allowance)
+    }
+}

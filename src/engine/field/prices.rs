@@ -1,0 +1,157 @@
+//! What a step of a field costs, and the way back down one.
+
+use super::cost_map::{Code, CostMap};
+use super::ranks::{Rank, Ranks};
+use crate::grid::{Connectivity, Pos, narrow};
+
+/// Which of a step's two cells sets its price, as a field spreads from one to the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine) enum Payer {
+    /// For walkers who go the way that the field spreads.
+    Farther,
+    /// For walkers who come toward the seeds.
+    Nearer,
+    /// A bound on both.
+    Cheaper,
+}
+
+impl Payer {
+    #[inline]
+    pub(in crate::engine) fn pick(self, nearer: Code, farther: Code) -> Code {
+        match self {
+            Self::Farther => farther,
+            Self::Nearer => nearer,
+            Self::Cheaper => nearer.min(farther),
+        }
+    }
+}
+
+/// A step costs its weight times the code of its payer. No price is above `MOST`.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::engine) struct Prices {
+    pub(in crate::engine) connectivity: Connectivity,
+    pub(in crate::engine) straight: u32,
+    /// With four-way moves, the same as `straight`.
+    pub(in crate::engine) diagonal: u32,
+    pub(in crate::engine) payer: Payer,
+    /// A higher code counts as `most`. If the two are equal the ground is even, and no codes are read.
+    pub(in crate::engine) least: Code,
+    pub(in crate::engine) most: Code,
+}
+
+impl Prices {
+    const MOST: u64 = 1 << 28;
+
+    /// Every step costs 1.
+    pub(in crate::engine) fn steps(connectivity: Connectivity) -> Self {
+        Self { connectivity, straight: 1, diagonal: 1, payer: Payer::Nearer, least: 1, most: 1 }
+    }
+
+    /// `None` if a step may cost too much for a field of `u32`s.
+    pub(in crate::engine) fn new(
+        connectivity: Connectivity,
+        [straight, diagonal]: [u64; 2],
+        payer: Payer,
+        [least, most]: [Code; 2],
+    ) -> Option<Self> {
+        let diagonal = if connectivity == Connectivity::Four { straight } else { diagonal };
+        let dearest = straight.max(diagonal).checked_mul(most.into())?;
+        let prices = Self {
+            connectivity,
+            straight: straight.try_into().ok()?,
+            diagonal: diagonal.try_into().ok()?,
+            payer,
+            least,
+            most,
+        };
+        (most < CostMap::LARGE && dearest <= Self::MOST).then_some(prices)
+    }
+
+    pub(in crate::engine) fn is_even(self) -> bool {
+        self.least == self.most
+    }
+
+    pub(in crate::engine) fn cheapest(self) -> u32 {
+        self.straight.min(self.diagonal) * u32::from(self.least)
+    }
+
+    pub(in crate::engine) fn dearest(self) -> u32 {
+        self.straight.max(self.diagonal) * u32::from(self.most)
+    }
+
+    /// The highest rank from which a few more steps cannot overflow.
+    pub(in crate::engine) fn safe_rank(self) -> Rank {
+        Ranks::UNREACHED - 1 - 3 * self.dearest()
+    }
+
+    /// Passes on each legal step between an open cell and a neighbour, with its price if `cell` is the farther.
+    /// Those that straighten a path come first, and it ends at the first for which `visit` gives a value.
+    #[inline]
+    pub(in crate::engine) fn find_step<V>(
+        self,
+        cell: usize,
+        stride: usize,
+        codes: &[Code],
+        is_open: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(usize, u32) -> Option<V>,
+    ) -> Option<V> {
+        let mut step = |other: usize, weight: u32| {
+            let code = if self.is_even() { self.most } else { self.payer.pick(codes[other], codes[cell]) };
+            if is_open(other) { visit(other, weight * u32::from(code.min(self.most))) } else { None }
+        };
+        let [up, left, right, down] = [cell - stride, cell - 1, cell + 1, cell + stride];
+        let prefers_diagonals = prefers_diagonals([self.straight.into(), self.diagonal.into()]);
+        for is_diagonal in [prefers_diagonals, !prefers_diagonals] {
+            let found = match (is_diagonal, self.connectivity) {
+                (false, _) => {
+                    [up, left, right, down].into_iter().find_map(|other| step(other, self.straight))
+                }
+                (true, Connectivity::Four) => None,
+                (true, Connectivity::Eight(corners)) => {
+                    [(up, left), (up, right), (down, left), (down, right)]
+                        .into_iter()
+                        .filter(|&(one, other)| corners.allows(is_open(one), is_open(other)))
+                        .find_map(|(one, other)| {
+                            step(one.wrapping_add(other).wrapping_sub(cell), self.diagonal)
+                        })
+                }
+            };
+            if found.is_some() {
+                return found;
+            }
+        }
+        None
+    }
+
+    /// The cells from `pos` down a field that was filled at these prices, none of which is 0, to a seed.
+    pub(in crate::engine) fn descend<'a>(
+        self,
+        ranks: &'a Ranks,
+        codes: &'a [Code],
+        pos: Pos,
+    ) -> impl Iterator<Item = Pos> {
+        debug_assert!(self.cheapest() > 0);
+        let layout = ranks.layout;
+        let is_open = |cell: usize| ranks.cells[cell] != Ranks::WALL;
+        let mut at: Option<usize> = None;
+        let mut first = ranks.get(pos).map(|_| layout.index(pos));
+        // Not `successors`, which would work one step ahead.
+        core::iter::from_fn(move || {
+            at = first.take().or_else(|| {
+                let cell = at?;
+                let is_before =
+                    |other: usize, price| ranks.cells[cell].checked_sub(price) == Some(ranks.cells[other]);
+                self.find_step(cell, layout.stride(), codes, is_open, |other, price| {
+                    is_before(other, price).then_some(other)
+                })
+            });
+            at.map(|cell| layout.pos(narrow(cell)))
+        })
+    }
+}
+
+/// Whether, of two ways that cost the same at these weights, the one with more diagonals is the shorter.
+#[inline]
+pub(in crate::engine) fn prefers_diagonals([straight, diagonal]: [u64; 2]) -> bool {
+    diagonal.saturating_mul(2) > straight.saturating_mul(3)
+}

@@ -1,0 +1,106 @@
+//! Which kernel fills a field over a whole grid. Steps, costs and landmarks all choose here.
+
+#[cfg(test)]
+mod tests;
+
+use alloc::vec::Vec;
+
+use super::field::{Code, Prices, Rank, Ranks, Seed};
+use super::kernel::dial::{self, DialMemory};
+use super::kernel::sweep::{self, SweepMemory, WORK_PER_RUN};
+use crate::bitmap::rows::BitRows;
+use crate::collections::allowance::{Allowance, Refused};
+use crate::grid::Connectivity;
+
+#[derive(Default)]
+pub(super) struct FillMemory {
+    sweep: SweepMemory,
+    dial: DialMemory,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum FieldKernel {
+    /// Past `most_work` it hands over to the buckets, so that no map is worse than linear.
+    Sweep {
+        most_work: usize,
+    },
+    Dial,
+}
+
+/// How a field ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Filled {
+    Whole,
+    /// The limit left out cells that are in reach.
+    CutOff,
+    /// Some cost does not fit a rank, so the field is of no use.
+    Overflowed,
+}
+
+/// The ground that a field spreads over.
+#[derive(Clone, Copy)]
+pub(super) struct Ground<'a> {
+    pub(super) open: &'a BitRows,
+    pub(super) prices: Prices,
+    /// Not read if the prices are even.
+    pub(super) codes: &'a [Code],
+}
+
+impl FieldKernel {
+    /// `None` if the dearest step is too many times the cheapest.
+    pub(super) fn choose(ground: Ground<'_>, cols: usize, seeds: usize) -> Option<Self> {
+        if !dial::fits(ground.prices) {
+            return None;
+        }
+        // What the buckets take for a cell, in the sweep's units of work.
+        let work_per_cell = if ground.prices.connectivity == Connectivity::Four { 8 } else { 24 };
+        if sweep::fits(ground.prices, cols) {
+            let (open, runs) = ground.open.sample_runs();
+            let most_work = open.saturating_mul(work_per_cell);
+            // Where runs are short, the ground winds too, and each is swept several times.
+            if runs.saturating_add(seeds).saturating_mul(4 * WORK_PER_RUN) < most_work {
+                return Some(Self::Sweep { most_work: most_work.saturating_add(1 << 12) });
+            }
+        }
+        Some(Self::Dial)
+    }
+
+    /// Lowers `ranks` outward from `seeds`, which are open cells, to values of at most `limit`.
+    ///
+    /// Unless it `resumes` a field that only the seeds can lower, nothing is reached yet.
+    pub(super) fn fill(
+        self,
+        memory: &mut FillMemory,
+        (ranks, resumes): (&mut Ranks, bool),
+        ground: Ground<'_>,
+        mut seeds: Vec<Seed>,
+        limit: Option<u64>,
+        allowance: &mut Allowance,
+    ) -> Result<Filled, Refused> {
+        let Ground { open, prices, codes } = ground;
+        let mut highest_seed = 0;
+        for seed in &seeds {
+            let rank = &mut ranks.cells[seed.cell as usize];
+            debug_assert!(*rank != Ranks::WALL && seed.rank != Ranks::UNREACHED);
+            *rank = seed.rank.min(*rank);
+            highest_seed = highest_seed.max(seed.rank);
+        }
+        let asked = limit.and_then(|limit| Rank::try_from(limit).ok()?.checked_add(1));
+        let asked = asked.filter(|&last| last <= prices.safe_rank());
+        let last = asked.unwrap_or(prices.safe_rank());
+        if let Self::Sweep { most_work } = self {
+            sweep::spread(&mut memory.sweep, (ranks, open), prices, &mut seeds, most_work, allowance)?;
+        }
+        if !seeds.is_empty() {
+            let resumes = resumes || self != Self::Dial;
+            dial::spread(&mut memory.dial, ranks, (prices, codes), &mut seeds, resumes, last);
+        }
+        // No way enters a cell twice, which mostly spares the pass over the field.
+        let highest = u64::from(highest_seed) + ranks.cells.len() as u64 * u64::from(prices.dearest());
+        Ok(match asked {
+            _ if highest <= last.into() || !ranks.cut_above(last) => Filled::Whole,
+            Some(_) => Filled::CutOff,
+            None => Filled::Overflowed,
+        })
+    }
+}

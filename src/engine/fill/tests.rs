@@ -1,0 +1,133 @@
+//! Each field kernel alone, and the handover between them, against the oracle.
+
+use super::*;
+use crate::engine::field::{CostMap, Payer};
+use crate::grid::{Grid, Neighbourhood, Pos, narrow};
+use crate::land::{CORNERS, Cost, Land};
+use crate::maps::{self, Rng};
+
+struct Field {
+    map: CostMap,
+    open: BitRows,
+    ranks: Ranks,
+    prices: Prices,
+    seeds: Vec<Seed>,
+}
+
+impl Field {
+    fn new(land: &Land, payer: Payer, starts: &[(Pos, u64)]) -> Option<Self> {
+        let allowance = &mut Allowance::new(None);
+        let mut map = CostMap::default();
+        let read_row = |row: usize, codes: &mut [Code]| {
+            (0..).zip(codes).for_each(|(col, code)| *code = CostMap::encode(land.costs[(row, col)]));
+        };
+        map.load(land.costs.shape(), &read_row, allowance).unwrap();
+        let prices = Prices::new(land.moves.connectivity()?, land.weights, payer, [map.least, map.most])?;
+        let mut open = BitRows::default();
+        let ranks = map.ranks(&mut open, allowance).unwrap();
+        let seed = |&(pos, paid): &(Pos, u64)| Seed {
+            rank: (paid + 1).try_into().unwrap(),
+            cell: narrow(ranks.layout.index(pos)),
+        };
+        let seeds = starts.iter().map(seed).collect();
+        dial::fits(prices).then_some(Self { map, open, ranks, prices, seeds })
+    }
+
+    fn fill(
+        mut self,
+        kernel: FieldKernel,
+        memory: &mut FillMemory,
+        limit: Option<u64>,
+    ) -> (Filled, Grid<Cost>) {
+        let ground = Ground { open: &self.open, prices: self.prices, codes: &self.map.codes };
+        let allowance = &mut Allowance::new(None);
+        let filled =
+            kernel.fill(memory, (&mut self.ranks, false), ground, self.seeds, limit, allowance).unwrap();
+        let shape = self.ranks.layout.shape;
+        (filled, Grid::from_fn(shape.rows, shape.cols, |pos| self.ranks.get(pos).map(u64::from)).unwrap())
+    }
+}
+
+fn check(land: &Land, rng: &mut Rng, memory: &mut FillMemory, kernels: &[FieldKernel]) -> usize {
+    let mut starts = land.any_starts(rng);
+    starts.retain(|start| land.open[start.0]);
+    if rng.chance(10) {
+        // So near the top that the field overflows, or nearly.
+        let toll = u64::from(u32::MAX) - rng.pick(&[3, 2000, 100_000, 3_000_000]);
+        starts.iter_mut().for_each(|start| start.1 = toll);
+    }
+    let limit = rng.chance(25).then(|| rng.pick(&[0, 9, 400, 30_000]));
+    let payer = rng.pick(&[Payer::Nearer, Payer::Farther]);
+    let unlimited = if payer == Payer::Farther { land.costs_from(&starts) } else { land.costs_to(&starts) };
+    let truth = unlimited.map(|cost| cost.filter(|&cost| limit.is_none_or(|limit| cost <= limit)));
+    let mut checked = 0;
+    for &kernel in kernels {
+        let Some(field) = Field::new(land, payer, &starts) else { continue };
+        if kernel != FieldKernel::Dial && !sweep::fits(field.prices, land.costs.cols()) {
+            continue;
+        }
+        let safe = u64::from(field.prices.safe_rank());
+        let (filled, costs) = field.fill(kernel, memory, limit);
+        if filled == Filled::Overflowed {
+            assert!(truth.as_slice().iter().flatten().any(|&cost| cost >= safe));
+        } else {
+            assert_eq!(costs, truth, "{kernel:?}");
+            assert_eq!(filled == Filled::Whole, truth == unlimited);
+            checked += 1;
+        }
+    }
+    checked
+}
+
+#[test]
+fn the_sweep_matches_the_oracle_wherever_it_hands_over() {
+    let memory = &mut FillMemory::default();
+    let mut checked = 0;
+    for seed in 0..500 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let land = Land::any_even(rng);
+        let kernels = [usize::MAX - 1, 0, rng.below(3000)].map(|most_work| FieldKernel::Sweep { most_work });
+        checked += check(&land, rng, memory, &kernels);
+    }
+    assert!(checked > 1200);
+}
+
+#[test]
+fn the_buckets_match_the_oracle() {
+    let memory = &mut FillMemory::default();
+    let checked = (0..700).map(|seed| {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        check(&Land::any(rng), rng, memory, &[FieldKernel::Dial])
+    });
+    assert!(checked.sum::<usize>() > 300);
+}
+
+/// Whether the sweep finishes alone, within this much work for each open cell.
+fn sweep_finishes(open: &Grid<bool>, moves: Neighbourhood, work_per_cell: usize) -> bool {
+    let land = Land::new(open.map(|&open| open.then_some(1)), moves, [10, 14]);
+    let cells = maps::mainland(open);
+    let mut field = Field::new(&land, Payer::Nearer, &[(cells[cells.len() / 2], 0)]).unwrap();
+    field.ranks.cells[field.seeds[0].cell as usize] = 1;
+    let ground = (&mut field.ranks, &field.open);
+    let most_work = cells.len() * work_per_cell;
+    sweep::spread(
+        &mut SweepMemory::default(),
+        ground,
+        field.prices,
+        &mut field.seeds,
+        most_work,
+        &mut Allowance::new(None),
+    )
+    .unwrap();
+    field.seeds.is_empty()
+}
+
+#[test]
+fn the_sweep_finishes_open_ground_and_gives_up_a_spiral() {
+    for moves in CORNERS.map(Neighbourhood::eight).into_iter().chain([Neighbourhood::FOUR]) {
+        assert!(sweep_finishes(&maps::noise(&mut Rng(1), 200, 200, 0), moves.clone(), 2));
+        assert!(!sweep_finishes(&maps::spiral(101), moves, 8));
+    }
+}

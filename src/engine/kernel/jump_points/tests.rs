@@ -1,0 +1,85 @@
+use super::*;
+use crate::bitmap::tiles::{BitTiles, LazyTiles};
+use crate::grid::{Grid, Neighbourhood};
+use crate::land::{self, CORNERS, Land};
+use crate::maps::Rng;
+
+fn check(
+    land: &Land,
+    trip: Trip<'_>,
+    memory: &mut JumpMemory,
+    tiles: impl TileSource,
+    truth: &Grid<land::Cost>,
+) {
+    let cost = land.costs[trip.goals[0]].unwrap();
+    let paid = trip.starts.iter().map(|start| start.1).max().unwrap();
+    let prices = land.weights.map(|weight| weight * cost);
+    let rule = JumpRule::new(land.moves.connectivity().unwrap(), prices, trip.shape, paid).unwrap();
+    let least = trip.goals.iter().filter_map(|goal| truth[goal]).min();
+    let within_limit = least.filter(|&least| trip.limit.is_none_or(|limit| least <= limit));
+    match route(memory, tiles, rule, trip, |_| 0).unwrap() {
+        Outcome::Found(cells) => {
+            assert!(trip.goals.contains(&cells[cells.len() - 1]));
+            assert_eq!(Some(land::paid_at(trip.starts, cells[0]) + land.price(&cells)), within_limit);
+        }
+        Outcome::NoPath => assert_eq!(least, None),
+        Outcome::TooLong => assert!(trip.limit.is_some() && within_limit.is_none()),
+    }
+}
+
+#[test]
+fn routes_match_the_oracle_on_lazy_and_on_edited_tiles() {
+    let memory = &mut JumpMemory::default();
+    let lazy = &mut BitTiles::default();
+    for seed in 0..900 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let land = Land::any_even(rng);
+        let shape = land.open.shape();
+        let mut edited =
+            BitTiles::whole(&land.open.map(|&open| !open), shape, &mut Allowance::new(None)).unwrap();
+        land.open.iter().for_each(|(pos, &open)| edited.set(pos, open));
+        let starts = &land.any_starts(rng);
+        let truth = land.costs_from(starts);
+        for _ in 0..12 {
+            let mut goals: Vec<Pos> = (0..rng.pick(&[1, 1, 3])).map(|_| land.any_cell(rng)).collect();
+            goals.retain(|goal| land.open[goal]);
+            let Some(&first) = goals.first() else { continue };
+            let limit =
+                truth[first].filter(|_| rng.chance(25)).map(|cost| cost.saturating_sub(rng.pick(&[0, 1])));
+            let trip = Trip { shape, starts, goals: &goals, limit };
+            check(&land, trip, memory, LazyTiles::new(lazy, &land.open, shape), &truth);
+            check(&land, trip, memory, &edited, &truth);
+        }
+    }
+}
+
+#[test]
+fn every_pattern_of_walls_on_three_by_four() {
+    let memory = &mut JumpMemory::default();
+    for moves in CORNERS.map(Neighbourhood::eight).into_iter().chain([Neighbourhood::FOUR]) {
+        for pattern in 0..1 << 12 {
+            let costs = Grid::from_fn(3, 4, |pos| (pattern >> (4 * pos.row + pos.col) & 1 == 1).then_some(1))
+                .unwrap();
+            let land = Land::new(costs, moves.clone(), [10, 14]);
+            let shape = land.open.shape();
+            let tiles = BitTiles::whole(&land.open, shape, &mut Allowance::new(None)).unwrap();
+            let starts = &[(Rng(pattern).pos(&land.open), 0)];
+            let truth = land.costs_from(starts);
+            for goal in land.open.find_all(|&open| open) {
+                check(&land, Trip { shape, starts, goals: &[goal], limit: None }, memory, &tiles, &truth);
+            }
+        }
+    }
+}
+
+#[test]
+fn prices_past_the_edges_allow_no_jumps() {
+    let shape = Shape { rows: 9, cols: 9 };
+    let allows = |prices| JumpRule::new(Connectivity::Eight(Corners::Always), prices, shape, 0).is_some();
+    assert_eq!([[5, 4], [5, 5], [5, 10], [5, 11], [0, 0]].map(allows), [false, true, true, false, false]);
+    assert_eq!(
+        [[1 << 50, 3 << 49], [1 << 50, 1 << 50], [1 << 58, 3 << 57]].map(allows),
+        [true, false, false]
+    );
+}

@@ -1,0 +1,313 @@
+//! Fields on even ground by sweeps over runs of open cells: a chamfer distance transform (Rosenfeld and
+//! Pfaltz) that visits only what has changed.
+//!
+//! The rows are swept down, then up, until nothing is dirty. A dirty run of a row lowers the cells beside it
+//! in the next, in one loop that the compiler vectorises, and the gain then spreads sideways from both ends.
+//! There is no queue and no order, and where runs are long most cells are relaxed about once.
+//!
+//! Invariants, which need a diagonal to cost at least a straight step:
+//! - Open neighbours in a row differ by at most a straight step. So a run is reached whole or not at all.
+//! - A cell that could still lower one in the row below is dirty downward, and likewise upward. A cell that
+//!   was lowered from straight or diagonally above, inside a run, can lower nothing above.
+
+use alloc::vec::Vec;
+use core::mem;
+use core::ops::Range;
+
+use crate::bitmap::bits::{self, WORD};
+use crate::bitmap::rows::{BitRows, for_each_run};
+use crate::collections::allowance::{Allowance, Refused};
+use crate::engine::field::{Prices, Rank, Ranks, Seed};
+use crate::grid::{Connectivity, Corners, narrow};
+
+/// Work is counted in cells relaxed. This is what it costs besides to begin a run.
+pub(in crate::engine) const WORK_PER_RUN: usize = 40;
+
+const DOWN: usize = 0;
+const UP: usize = 1;
+
+#[derive(Default)]
+pub(in crate::engine) struct SweepMemory {
+    dirty: [Dirty; 2],
+    /// The dirty cells of the row that is spreading.
+    sources: Vec<u64>,
+}
+
+/// The cells that have yet to spread one way.
+#[derive(Default)]
+struct Dirty {
+    cells: BitRows,
+    /// The padded rows outside these are clean.
+    rows: Range<usize>,
+}
+
+impl Dirty {
+    #[inline]
+    fn insert(&mut self, row: usize, run: Range<usize>) {
+        self.cells.insert(row, run);
+        self.rows = self.rows.start.min(row)..self.rows.end.max(row + 1);
+    }
+
+    #[expect(clippy::reversed_empty_ranges, reason = "any row then widens both ends")]
+    const NO_ROWS: Range<usize> = usize::MAX..0;
+}
+
+pub(in crate::engine) fn fits(prices: Prices, cols: usize) -> bool {
+    prices.is_even() && prices.diagonal >= prices.straight && safe_source(prices, cols).is_some()
+}
+
+/// The highest rank that can spread to the next row, and along all of that, without overflow.
+fn safe_source(prices: Prices, cols: usize) -> Option<Rank> {
+    prices.safe_rank().checked_sub(narrow(cols + 2).checked_mul(prices.dearest())?.checked_mul(2)?)
+}
+
+/// Lowers ranks outward from `seeds`, which have theirs already, and ends after about `most_work`.
+///
+/// `seeds` is then replaced by the cells that have yet to spread, so it is empty if the field is finished.
+pub(in crate::engine) fn spread(
+    memory: &mut SweepMemory,
+    (ranks, open): (&mut Ranks, &BitRows),
+    prices: Prices,
+    seeds: &mut Vec<Seed>,
+    most_work: usize,
+    allowance: &mut Allowance,
+) -> Result<(), Refused> {
+    let layout = ranks.layout;
+    debug_assert!(fits(prices, layout.shape.cols));
+    let safe_source = safe_source(prices, layout.shape.cols).unwrap_or(0);
+    if seeds.iter().any(|seed| seed.rank > safe_source) {
+        return Ok(());
+    }
+    for dirty in &mut memory.dirty {
+        dirty.cells.begin(layout.shape, allowance)?;
+        dirty.rows = Dirty::NO_ROWS;
+    }
+    let mut sweep = Sweep {
+        ranks: &mut ranks.cells,
+        open,
+        dirty: &mut memory.dirty,
+        stride: layout.stride(),
+        straight: prices.straight * u32::from(prices.most),
+        diagonal: prices.diagonal * u32::from(prices.most),
+        safe_source,
+        work: 0,
+        most_work,
+    };
+    // From the lowest up, so that few cells are lowered twice.
+    seeds.sort_unstable_by(|one, other| other.cmp(one));
+    while sweep.work <= most_work
+        && let Some(Seed { cell, .. }) = seeds.pop()
+    {
+        sweep.spread_sideways(cell as usize / sweep.stride, cell as usize % sweep.stride);
+    }
+    match prices.connectivity {
+        Connectivity::Four => sweep.run::<false>(&mut memory.sources, Corners::BothSidesFree),
+        Connectivity::Eight(corners) => sweep.run::<true>(&mut memory.sources, corners),
+    }
+    sweep.list_dirty(seeds, allowance)
+}
+
+struct Sweep<'a> {
+    ranks: &'a mut [Rank],
+    open: &'a BitRows,
+    dirty: &'a mut [Dirty; 2],
+    stride: usize,
+    straight: u32,
+    diagonal: u32,
+    safe_source: Rank,
+    work: usize,
+    most_work: usize,
+}
+
+/// A row that spreads, and the one that it lowers.
+#[derive(Clone, Copy)]
+struct Pass {
+    way: usize,
+    source: usize,
+    target: usize,
+}
+
+impl Sweep<'_> {
+    fn run<const DIAGONALS: bool>(&mut self, sources: &mut Vec<u64>, corners: Corners) {
+        sources.resize(self.open.width(), 0);
+        let mut way = DOWN;
+        while self.dirty.iter().any(|dirty| !dirty.rows.is_empty()) {
+            while !self.dirty[way].rows.is_empty() {
+                if self.work > self.most_work {
+                    return;
+                }
+                let rows = &mut self.dirty[way].rows;
+                let source = if way == DOWN { rows.start } else { rows.end - 1 };
+                let target = if way == DOWN { source + 1 } else { source - 1 };
+                *rows = match way {
+                    _ if rows.len() == 1 => Dirty::NO_ROWS,
+                    DOWN => target..rows.end,
+                    _ => rows.start..source,
+                };
+                self.spread_row::<DIAGONALS>(Pass { way, source, target }, sources, corners);
+            }
+            way = if way == DOWN { UP } else { DOWN };
+        }
+    }
+
+    #[inline]
+    fn spread_row<const DIAGONALS: bool>(&mut self, pass: Pass, sources: &mut [u64], corners: Corners) {
+        let mut any = 0;
+        for (source, dirty) in sources.iter_mut().zip(self.dirty[pass.way].cells.row_mut(pass.source)) {
+            *source = mem::take(dirty);
+            any |= *source;
+        }
+        self.work += 2 * sources.len();
+        if any == 0 {
+            return;
+        }
+        let ahead = self.open.row(pass.target);
+        let facing_floor = sources.iter().zip(ahead).map(|(source, open)| source & open);
+        for_each_run(facing_floor, |run| self.spread_run::<DIAGONALS>(pass, run, corners));
+        if DIAGONALS && corners.allows(true, false) {
+            for (number, (source, open)) in sources.iter().zip(ahead).enumerate() {
+                for facing_wall in bits::each(source & !open) {
+                    let from = number * WORD + facing_wall.trailing_zeros() as usize;
+                    self.work += 4;
+                    self.step_diagonally(pass, from, from - 1, corners);
+                    self.step_diagonally(pass, from, from + 1, corners);
+                }
+            }
+        }
+    }
+
+    /// Lowers the cells beside `run`, all of which are open.
+    #[inline]
+    fn spread_run<const DIAGONALS: bool>(&mut self, pass: Pass, run: Range<usize>, corners: Corners) {
+        let [sources, targets] = [pass.source, pass.target].map(|row| row * self.stride + run.start);
+        let [sources, targets] =
+            (self.ranks.get_disjoint_mut([sources..sources + run.len(), targets..targets + run.len()]))
+                .expect("the runs are in two rows of the grid");
+        if sources[0] > self.safe_source {
+            return self.give_up(pass, run);
+        }
+        self.work += WORK_PER_RUN + run.len();
+        let has_gained = if DIAGONALS && sources.len() > 1 {
+            relax_three_ways(sources, targets, self.straight, self.diagonal)
+        } else {
+            relax(targets, sources.iter().map(|source| source + self.straight))
+        };
+        if has_gained {
+            self.dirty[pass.way].insert(pass.target, run.clone());
+            self.spread_left(pass.target, run.start);
+            self.spread_right(pass.target, run.end - 1);
+        }
+        if DIAGONALS {
+            self.step_diagonally(pass, run.start, run.start - 1, corners);
+            self.step_diagonally(pass, run.end - 1, run.end, corners);
+        }
+    }
+
+    /// Leaves cells dirty whose ranks are too high to spread here.
+    #[cold]
+    fn give_up(&mut self, pass: Pass, run: Range<usize>) {
+        self.dirty[pass.way].insert(pass.source, run);
+        self.work = self.work.max(self.most_work + 1);
+    }
+
+    #[inline]
+    fn step_diagonally(&mut self, pass: Pass, from: usize, to: usize, corners: Corners) {
+        let source_row = pass.source * self.stride;
+        let target_row = pass.target * self.stride;
+        let source = self.ranks[source_row + from];
+        let is_open = |cell: usize| self.ranks[cell] != Ranks::WALL;
+        if source.saturating_add(self.diagonal) < self.ranks[target_row + to]
+            && corners.allows(is_open(source_row + to), is_open(target_row + from))
+        {
+            if source > self.safe_source {
+                return self.give_up(pass, from..from + 1);
+            }
+            self.ranks[target_row + to] = source + self.diagonal;
+            self.spread_sideways(pass.target, to);
+        }
+    }
+
+    /// Spreads the gain of one cell along its run.
+    fn spread_sideways(&mut self, row: usize, at: usize) {
+        self.soil(row, at..at + 1);
+        self.spread_left(row, at);
+        self.spread_right(row, at);
+    }
+
+    #[inline]
+    fn spread_left(&mut self, row: usize, at: usize) {
+        let (before, from) = self.ranks[row * self.stride..].split_at_mut(at);
+        let count = lower_in_steps(before.iter_mut().rev(), from[0], self.straight);
+        if count > 0 {
+            self.soil(row, at - count..at);
+        }
+    }
+
+    #[inline]
+    fn spread_right(&mut self, row: usize, at: usize) {
+        let (from, after) = self.ranks[row * self.stride + at..].split_at_mut(1);
+        let count = lower_in_steps(after.iter_mut(), from[0], self.straight);
+        if count > 0 {
+            self.soil(row, at + 1..at + 1 + count);
+        }
+    }
+
+    /// Marks cells as dirty both ways.
+    #[inline]
+    fn soil(&mut self, row: usize, run: Range<usize>) {
+        self.work += WORK_PER_RUN / 2 + 2 * run.len();
+        self.dirty[DOWN].insert(row, run.clone());
+        self.dirty[UP].insert(row, run);
+    }
+
+    fn list_dirty(&self, seeds: &mut Vec<Seed>, allowance: &mut Allowance) -> Result<(), Refused> {
+        let [down, up] = &*self.dirty;
+        for row in down.rows.start.min(up.rows.start)..down.rows.end.max(up.rows.end) {
+            for (number, (down, up)) in down.cells.row(row).iter().zip(up.cells.row(row)).enumerate() {
+                for bit in bits::each(down | up) {
+                    let cell = row * self.stride + number * WORD + bit.trailing_zeros() as usize;
+                    allowance.push(seeds, Seed { rank: self.ranks[cell], cell: narrow(cell) })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Lowers each target to its offer, and tells whether any fell.
+#[inline]
+fn relax(targets: &mut [Rank], offers: impl Iterator<Item = Rank>) -> bool {
+    let mut gains = 0;
+    for (target, offer) in targets.iter_mut().zip(offers) {
+        let lowered = offer.min(*target);
+        gains |= lowered ^ *target;
+        *target = lowered;
+    }
+    gains != 0
+}
+
+/// Relaxes straight and diagonal steps between two runs of two cells or more. They pass every corner rule.
+#[inline]
+fn relax_three_ways(sources: &[Rank], targets: &mut [Rank], straight: u32, diagonal: u32) -> bool {
+    let last = sources.len() - 1;
+    let offer = |ahead: Rank, aside: Rank| (ahead + straight).min(aside + diagonal);
+    let inner = sources[1..].iter().zip(sources.iter().zip(&sources[2..]));
+    relax(&mut targets[..1], [offer(sources[0], sources[1])].into_iter())
+        | relax(&mut targets[1..last], inner.map(|(&ahead, (&left, &right))| offer(ahead, left.min(right))))
+        | relax(&mut targets[last..], [offer(sources[last], sources[last - 1])].into_iter())
+}
+
+/// Gives cells the ranks that follow `rank` for as long as those are lower, and counts them. A wall ends it.
+#[inline]
+fn lower_in_steps<'a>(cells: impl Iterator<Item = &'a mut Rank>, mut rank: Rank, step: u32) -> usize {
+    let mut count = 0;
+    for cell in cells {
+        rank += step;
+        if *cell <= rank {
+            break;
+        }
+        *cell = rank;
+        count += 1;
+    }
+    count
+}

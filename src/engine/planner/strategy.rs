@@ -1,0 +1,126 @@
+//! Which of the router's kernels serves a planner's route.
+
+use super::builder::Planner;
+use crate::bitmap::passability::Passability;
+use crate::collections::allowance::Refused;
+use crate::engine::answer::Route;
+use crate::engine::error::{SearchError, inside};
+use crate::engine::field::CostMap;
+use crate::engine::kernel::jump_points::{self, JumpRule, Trip};
+use crate::engine::kernel::{Outcome, greedy};
+use crate::engine::router::Router;
+use crate::engine::router::strategy::{EvenKernel, Verdict, prices_of, verdict};
+use crate::engine::scratch::Scratch;
+use crate::grid::{Connectivity, Grid, Pos};
+
+/// With more dearer cells than one of this many, a route that ignores them seldom misses them all.
+const CELLS_PER_DEARER: usize = 256;
+
+impl Planner {
+    /// A cheapest route from `start` to `goal`, or `None` if there is none. If the two are not
+    /// [`joined`](Self::joined), that takes constant time.
+    ///
+    /// As with a [`Router`], the start's own cost is not counted, so a walker may leave a wall.
+    ///
+    /// # Errors
+    /// If either is outside the grid, and those of [`Router::route_to`].
+    #[doc(alias("route_to", "find_path"))]
+    pub fn route(
+        &self,
+        start: impl Into<Pos>,
+        goal: impl Into<Pos>,
+        scratch: &mut Scratch,
+    ) -> Result<Option<Route>, SearchError> {
+        self.route_between(inside(self.shape, start.into())?, inside(self.shape, goal.into())?, scratch)
+    }
+
+    fn route_between(
+        &self,
+        start: Pos,
+        goal: Pos,
+        scratch: &mut Scratch,
+    ) -> Result<Option<Route>, SearchError> {
+        if start != goal && !self.may_reach(start, goal) {
+            return Ok(None);
+        }
+        let layout = self.costs.map.layout;
+        let to_goal = self.landmarks.bound_to(layout.index(goal));
+        // The start may be a wall, of which the landmarks know nothing.
+        let bound = |pos: Pos| if pos == start { 0 } else { to_goal(layout.index(pos)) };
+        let trip = Trip { shape: self.shape, starts: &[(start, 0)], goals: &[goal], limit: self.bounds.cost };
+        match self.on_even_ground(trip, bound, scratch)? {
+            Verdict::Route(route) => return Ok(Some(route)),
+            Verdict::NoRoute => return Ok(None),
+            Verdict::Undecided => {}
+        }
+        let grid = Grid::units(self.shape);
+        let mut router = Router::over(&grid, |pos, ()| self.costs.get(pos))
+            .neighbourhood(&self.moves)
+            .weights(self.weights[0], self.weights[1])
+            .start(start)
+            .scratch(scratch);
+        router.bounds = self.bounds;
+        // A large code is only a weak bound, so the router is then left to find its own.
+        let least = self.costs.map.least;
+        let router = if least < CostMap::LARGE { router.min_cost(least.into()) } else { router };
+        router.best_first([goal], |node| node.pos() == goal, bound, None)
+    }
+
+    fn may_reach(&self, start: Pos, goal: Pos) -> bool {
+        let Some(label) = self.labels.get(goal) else { return false };
+        match self.labels.get(start) {
+            Some(own) => own == label,
+            None => self.labels.beside(start).any(|(_, beside)| beside == label),
+        }
+    }
+
+    /// Searches as if every cell had the least cost, where nearly all do.
+    fn on_even_ground(
+        &self,
+        trip: Trip<'_>,
+        bound: impl Fn(Pos) -> u64,
+        scratch: &mut Scratch,
+    ) -> Result<Verdict<Route>, Refused> {
+        let (&[(start, _)], &[goal]) = (trip.starts, trip.goals) else { return Ok(Verdict::Undecided) };
+        let costs = &self.costs;
+        let least = costs.map.least;
+        let is_even = costs.dearer_count() == 0;
+        let fits = least < CostMap::LARGE
+            && costs.map.code(goal) == least
+            && costs.dearer_count() <= costs.open_count() / CELLS_PER_DEARER
+            && self.bounds.allow_even_kernels(self.shape, 1);
+        let Some(connectivity) = self.moves.connectivity().filter(|_| fits) else {
+            return Ok(Verdict::Undecided);
+        };
+        let prices = prices_of(least.into(), self.weights);
+        let Some(rule) = JumpRule::new(connectivity, prices, self.shape, 0) else {
+            return Ok(Verdict::Undecided);
+        };
+        let is_four_way = connectivity == Connectivity::Four;
+        // Landmarks know the dearer cells, so they could overestimate the ground that is searched here.
+        let is_guided = is_even && !self.landmarks.is_empty() && costs.open.is_open(start);
+        let jumps = &mut scratch.router.jump_points;
+        let outcome = match &costs.tiles {
+            Some(tiles) if is_guided => {
+                let walk = || greedy::path(&costs.open, start, goal, usize::MAX);
+                match (is_four_way && trip.limit.is_none()).then(walk).flatten() {
+                    Some(cells) => Outcome::Found(cells),
+                    None => jump_points::route(jumps, tiles, rule, trip, bound)?,
+                }
+            }
+            Some(tiles) if !is_four_way => jump_points::route(jumps, tiles, rule, trip, |_| 0)?,
+            _ => match EvenKernel::choose(connectivity, prices, trip, &costs.open) {
+                Some(kernel) => kernel.run(&costs.open, prices, trip, Some(scratch))?,
+                None => return Ok(Verdict::Undecided),
+            },
+        };
+        Ok(match verdict(outcome, prices, trip) {
+            Verdict::Route(route)
+                if !is_even && route.cells[1..].iter().any(|&pos| costs.map.code(pos) != least) =>
+            {
+                Verdict::Undecided
+            }
+            verdict => verdict,
+        })
+    }
+}

@@ -1,0 +1,305 @@
+//! The terrain policies: costs from a closure, over any neighbourhood.
+
+use alloc::borrow::Cow;
+use core::fmt;
+use core::ops::Range;
+
+use crate::bitmap::passability::Passability;
+use crate::engine::cell_policy::{OpenIf, PolicyGrid};
+use crate::engine::field::{Code, CostMap};
+use crate::engine::move_policy::{MovePolicy, Moves, Node};
+use crate::engine::terrain::{EntryCosts, Expander, Link, Step, Terrain, TerrainRef, Way, least_of_all};
+use crate::grid::{Grid, Neighbourhood, Pos};
+
+/// A policy that a [`Router`](crate::Router) can run backwards, as a [`flow_field`](crate::Router::flow_field) needs:
+/// an [`EntryCost`], a [`StepCost`], or a reference to one. It cannot be implemented for other types.
+#[diagnostic::on_unimplemented(note = "only `EntryCost` and `StepCost` can be run backwards: try `costs`")]
+pub trait Reversible<T>: MovePolicy<T, State = ()> + sealed::Sealed {}
+
+mod sealed {
+    pub trait Sealed {}
+    impl<P: Sealed> Sealed for &P {}
+    impl<P: Sealed> Sealed for &mut P {}
+}
+
+impl<T, P: Reversible<T>> Reversible<T> for &P {}
+
+impl<T, P: Reversible<T>> Reversible<T> for &mut P {}
+
+/// What a router says where it is given a policy that was made for another grid.
+pub(in crate::engine) const OTHER_GRID: &str = "the router and its policy were made for different grids";
+
+/// The options and traits that the two policies share. Each has a `grid`, an `expander`, and a method `rule`.
+macro_rules! terrain_policy {
+    ($policy:ident, $($closure:tt)*) => {
+        impl<'a, T, F> $policy<'a, T, F> {
+            /// Sets the moves, by value or by reference. The default is [`Neighbourhood::FOUR`].
+            ///
+            /// To the corner rules, a side is free if the straight move into it is allowed.
+            #[must_use]
+            #[doc(alias = "neighborhood")]
+            pub fn neighbourhood(mut self, neighbourhood: impl Into<Cow<'a, Neighbourhood>>) -> Self {
+                self.expander.moves = neighbourhood.into();
+                self.expander.refresh();
+                self
+            }
+
+            /// Multiplies the cost of a move along a row or column by `straight`, and of any other by `diagonal`.
+            ///
+            /// Both are 1 by default. For true lengths in thousandths, give 1000 and 1414.
+            #[must_use]
+            #[doc(alias = "diagonal_cost")]
+            pub fn weights(mut self, straight: u64, diagonal: u64) -> Self {
+                self.expander.weights = [straight, diagonal];
+                self.expander.refresh();
+                self
+            }
+
+            /// Promises that the closure never gives less than `cost`.
+            ///
+            /// The estimate needs that figure. Without it, a route query reads the cells round its ends, as far
+            /// as a cheaper one could matter. If the promise is false, routes may not be the cheapest.
+            #[must_use]
+            pub fn min_cost(mut self, cost: u64) -> Self {
+                self.expander.promised_least = Some(cost);
+                self
+            }
+        }
+
+        impl<T, F: $($closure)*> MovePolicy<T> for $policy<'_, T, F> {
+            type State = ();
+
+            #[inline]
+            fn moves(&self, node: Node<'_, T, ()>, out: &mut Moves<()>) {
+                // The estimate comes from the policy's grid, and could be too high on another.
+                assert!(core::ptr::eq(node.grid().as_slice(), self.grid.as_slice()), "{OTHER_GRID}");
+                self.expander.each_step(
+                    *node.grid(),
+                    node.pos(),
+                    self.rule(),
+                    #[inline(always)]
+                    |to, is_diagonal, cost| out.push_link(self.expander.link(to, is_diagonal, cost), ()),
+                );
+            }
+
+            #[inline]
+            fn estimate(&self, from: Pos, (): &(), goal: Pos) -> u64 {
+                self.expander.heuristic.cost(from, goal, least_of_all(self))
+            }
+
+            fn moves_from_outside(&self, grid: &Grid<T, &[T]>, (): &(), out: &mut Moves<()>) {
+                for pos in grid.rim(&self.expander.moves) {
+                    if let Some(cost) = self.cost_from_outside(pos, &grid[pos]) {
+                        out.push(pos, (), cost);
+                    }
+                }
+            }
+
+            #[inline]
+            fn __terrain(&self, grid: &Grid<T, &[T]>) -> Option<TerrainRef<'_>> {
+                let is_same = core::ptr::eq(grid.as_slice(), self.grid.as_slice()) && grid.shape() == self.grid.shape();
+                is_same.then_some(TerrainRef(self))
+            }
+        }
+
+        impl<T, F> sealed::Sealed for $policy<'_, T, F> {}
+
+        impl<T, F: $($closure)*> Reversible<T> for $policy<'_, T, F> {}
+
+        impl<T, F> fmt::Debug for $policy<'_, T, F> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($policy)).field("moves", &self.expander.moves).finish_non_exhaustive()
+            }
+        }
+    };
+}
+
+/// The [`MovePolicy`] in which each cell has a cost to enter. [`Router::over`](crate::Router::over) makes one.
+///
+/// A start's own cost is not counted, so a walker may leave a cell that it could not enter. A walker
+/// from outside pays for the first cell, unweighted.
+///
+/// The closure should be cheap, and must give one answer a cell: it is asked about many cells at once, any
+/// number of times. The policy borrows the grid but costs nothing to make, so make one after each edit.
+#[doc(alias("terrain", "weighted"))]
+pub struct EntryCost<'a, T, F> {
+    grid: Grid<T, &'a [T]>,
+    expander: Expander<'a>,
+    cost: F,
+}
+
+terrain_policy!(EntryCost, Fn(Pos, &T) -> Option<u64>);
+
+impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> EntryCost<'a, T, F> {
+    /// The policy for routes on `grid`. A router over any other grid panics. `cost` gives `None` for a wall.
+    #[must_use]
+    pub fn new<S: AsRef<[T]>>(grid: &'a Grid<T, S>, cost: F) -> Self {
+        Self { grid: grid.view(), expander: Expander::new(grid.shape()), cost }
+    }
+
+    #[inline]
+    fn rule(&self) -> impl Fn(Step<'_, T>) -> Option<u64> {
+        |step| (self.cost)(step.to, step.to_cell)
+    }
+
+    fn cost_from_outside(&self, pos: Pos, cell: &T) -> Option<u64> {
+        (self.cost)(pos, cell)
+    }
+
+    #[inline]
+    fn walls(&self) -> impl Passability {
+        PolicyGrid { grid: self.grid, policy: OpenIf(|pos, cell: &T| (self.cost)(pos, cell).is_some()) }
+    }
+}
+
+impl<T, F: Fn(Pos, &T) -> Option<u64>> Terrain for EntryCost<'_, T, F> {
+    fn expander(&self) -> &Expander<'_> {
+        &self.expander
+    }
+
+    fn links(&self, pos: Pos, way: Way, take: &mut dyn FnMut(Link)) {
+        self.expander.links(self.grid, (pos, way), self.rule(), take);
+    }
+
+    fn least_in(&self, row: usize, cols: Range<usize>) -> u64 {
+        const LANES: usize = 16;
+        let mut codes = [CostMap::WALL; 16 * LANES];
+        let mut least = [CostMap::WALL; LANES];
+        for col in cols.clone().step_by(codes.len()) {
+            let len = codes.len().min(cols.end - col);
+            self.read_codes(Pos { row, col }, &mut codes[..len]);
+            // What lies past the end is from this row too, or is a wall.
+            for group in &codes.as_chunks::<LANES>().0[..len.div_ceil(LANES)] {
+                least = core::array::from_fn(|lane| least[lane].min(group[lane]));
+            }
+        }
+        match least.into_iter().fold(CostMap::WALL, Code::min) {
+            CostMap::WALL => u64::MAX,
+            CostMap::LARGE => cols.filter_map(|col| self.cost(Pos { row, col })).min().unwrap_or(u64::MAX),
+            code => code.into(),
+        }
+    }
+
+    fn entry_costs(&self) -> Option<&dyn EntryCosts> {
+        Some(self)
+    }
+}
+
+impl<T, F: Fn(Pos, &T) -> Option<u64>> EntryCosts for EntryCost<'_, T, F> {
+    fn cost(&self, pos: Pos) -> Option<u64> {
+        (self.cost)(pos, self.grid.cell(pos))
+    }
+
+    #[inline(never)]
+    fn read_codes(&self, first: Pos, codes: &mut [Code]) {
+        let cells = &self.grid.as_slice()[self.grid.shape().index(first)..][..codes.len()];
+        for (along, (code, cell)) in codes.iter_mut().zip(cells).enumerate() {
+            *code = CostMap::encode((self.cost)(Pos::new(first.row, first.col + along), cell));
+        }
+    }
+}
+
+impl<T, F: Fn(Pos, &T) -> Option<u64>> Passability for EntryCost<'_, T, F> {
+    fn is_open(&self, pos: Pos) -> bool {
+        self.cost(pos).is_some()
+    }
+
+    fn open_block(&self, origin: Pos) -> u64 {
+        self.walls().open_block(origin)
+    }
+
+    fn open_run(&self, first: Pos, if_open: u8, bytes: &mut [u8]) {
+        self.walls().open_run(first, if_open, bytes);
+    }
+}
+
+/// The [`MovePolicy`] in which a rule judges each step from one cell to the next. It supplies its own estimate.
+///
+/// It knows steps and no walls: a cell that no step may enter can still be left, unless the rule forbids that too.
+///
+/// There is no cell outside for the rule to judge. So a walker from outside begins, at no cost, on each
+/// cell of the [`rim`](Grid::rim) where the rule allows a step from that cell to itself, at offset `(0, 0)`.
+///
+/// ```
+/// use gridwave::{Grid, Router, StepCost};
+///
+/// // Climb at most one level at a time.
+/// let hills = Grid::from_rows([[0, 3], [1, 2]])?;
+/// let climb = StepCost::new(&hills, |step| (step.to_cell - step.from_cell <= 1).then_some(1));
+/// let route = Router::new(&hills, climb).start((0, 0)).route_to((0, 1))?;
+/// assert_eq!(route.map(|route| route.cost()), Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct StepCost<'a, T, F> {
+    grid: Grid<T, &'a [T]>,
+    expander: Expander<'a>,
+    rule: F,
+}
+
+terrain_policy!(StepCost, Fn(Step<'_, T>) -> Option<u64>);
+
+impl<T, F> StepCost<'_, T, F> {
+    /// For walls that stand between cells: to the corner rules, a side is then free only if both straight
+    /// steps of the way round by it are allowed. Without this, only the first is asked about.
+    ///
+    /// ```
+    /// use gridwave::{Corners, Grid, Neighbourhood, Pos, Router, StepCost};
+    ///
+    /// // A fence stands between (1, 1) and each cell beside it.
+    /// let yard = Grid::filled(2, 2, ())?;
+    /// let pen = Pos::new(1, 1);
+    /// let is_fenced = |from: Pos, to: Pos| from.manhattan(to) == 1 && (from == pen || to == pen);
+    /// let fences = StepCost::new(&yard, |step| (!is_fenced(step.from, step.to)).then_some(1))
+    ///     .neighbourhood(Neighbourhood::eight(Corners::BothSidesFree))
+    ///     .thin_walls();
+    /// assert_eq!(Router::new(&yard, fences).start((0, 0)).route_to(pen)?, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    #[doc(alias = "edge_walls")]
+    pub fn thin_walls(mut self) -> Self {
+        self.expander.has_thin_walls = true;
+        self.expander.refresh();
+        self
+    }
+}
+
+impl<'a, T, F: Fn(Step<'_, T>) -> Option<u64>> StepCost<'a, T, F> {
+    /// The policy for routes on `grid`. A router over any other grid panics. `rule` gives `None` for a step that is not allowed.
+    #[must_use]
+    pub fn new<S: AsRef<[T]>>(grid: &'a Grid<T, S>, rule: F) -> Self {
+        Self { grid: grid.view(), expander: Expander::new(grid.shape()), rule }
+    }
+
+    #[inline]
+    fn rule(&self) -> &F {
+        &self.rule
+    }
+
+    fn cost_from_outside(&self, pos: Pos, cell: &T) -> Option<u64> {
+        (self.rule)(Step { from: pos, to: pos, from_cell: cell, to_cell: cell, offset: (0, 0) }).map(|_| 0)
+    }
+}
+
+impl<T, F: Fn(Step<'_, T>) -> Option<u64>> Terrain for StepCost<'_, T, F> {
+    fn expander(&self) -> &Expander<'_> {
+        &self.expander
+    }
+
+    fn links(&self, pos: Pos, way: Way, take: &mut dyn FnMut(Link)) {
+        self.expander.links(self.grid, (pos, way), self.rule(), take);
+    }
+
+    fn least_in(&self, row: usize, cols: Range<usize>) -> u64 {
+        let mut least = u64::MAX;
+        for col in cols {
+            self.expander
+                .each_step(self.grid, Pos { row, col }, self.rule(), |_, _, cost| least = least.min(cost));
+        }
+        least
+    }
+
+    fn entry_costs(&self) -> Option<&dyn EntryCosts> {
+        None
+    }
+}

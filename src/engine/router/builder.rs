@@ -1,0 +1,188 @@
+use alloc::borrow::Cow;
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::Hash;
+
+use super::adapters::EntryCost;
+use crate::engine::error::{SearchError, inside};
+use crate::engine::kernel::best_first::Bounds;
+use crate::engine::move_policy::{MovePolicy, Moves};
+use crate::engine::scratch::Scratch;
+use crate::grid::{Grid, Neighbourhood, Pos};
+
+/// A search for the cheapest way, for rules that a cell alone cannot decide: costs, jumps, a walker with state.
+///
+/// Make one with [`over`](Self::over) and a cost for each cell, with [`with_moves`](Self::with_moves) and a
+/// closure that lists moves, or with [`new`](Self::new) and a [`StepCost`](crate::StepCost) or a [`MovePolicy`]
+/// of your own. Set it up, then ask one query. Costs may be zero.
+///
+/// | Query | Answer |
+/// |---|---|
+/// | [`route_to`](Self::route_to), [`route_to_state`](Self::route_to_state) | a cheapest route to one cell |
+/// | [`route_to_nearest`](Self::route_to_nearest), [`route_until`](Self::route_until) | to the cheapest of several |
+/// | [`route_towards`](Self::route_towards) | to the cell closest to a goal that may be out of reach |
+/// | [`costs`](Self::costs) | the cost from the starts to every cell |
+/// | [`flow_field`](Self::flow_field) | the cost and the way from every cell to the starts |
+/// | [`state_graph`](Self::state_graph) | every position and state, with the moves between them |
+/// | [`planner`](Self::planner) | a map that answers many routes quickly, and takes edits |
+///
+/// ```
+/// use gridwave::{Grid, Router};
+///
+/// let grid = Grid::from_rows([[1, 3, 1, 1], [1, 1, 1, 1]])?;
+/// let route = Router::over(&grid, |_, &cost| Some(cost)).start((0, 0)).route_to((0, 3))?;
+/// assert_eq!(route.map(|route| route.cost()), Some(5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Every query fails if a start, a goal or a move is outside the grid, or the node budget or the memory
+/// runs out.
+/// It fails with [`CostOverflow`](SearchError::CostOverflow) if it cannot answer without a way that
+/// costs more than `u64::MAX`.
+#[must_use = "a router does nothing until a query is called"]
+#[doc(alias("dijkstra", "astar"))]
+pub struct Router<'a, T, P: MovePolicy<T>> {
+    pub(in crate::engine) grid: Grid<T, &'a [T]>,
+    pub(in crate::engine) policy: P,
+    pub(super) starts: Moves<P::State>,
+    /// The state of each start beyond the edges. Its ways in wait for the query, since options may follow.
+    pub(super) outside: Vec<P::State>,
+    pub(in crate::engine) bounds: Bounds,
+    pub(in crate::engine) landmarks: Option<usize>,
+    pub(in crate::engine) scratch: Option<&'a mut Scratch>,
+}
+
+impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> Router<'a, T, EntryCost<'a, T, F>> {
+    /// A search in which `cost` gives what it costs to enter a cell, or `None` for a wall.
+    ///
+    /// It is short for [`new`](Self::new) with an [`EntryCost`], and takes that policy's options.
+    pub fn over<S: AsRef<[T]>>(grid: &'a Grid<T, S>, cost: F) -> Self {
+        Self::new(grid, EntryCost::new(grid, cost))
+    }
+
+    /// Sets the moves, by value or by reference. The default is [`Neighbourhood::FOUR`].
+    #[doc(alias = "neighborhood")]
+    pub fn neighbourhood(self, neighbourhood: impl Into<Cow<'a, Neighbourhood>>) -> Self {
+        Self { policy: self.policy.neighbourhood(neighbourhood), ..self }
+    }
+
+    /// Multiplies the cost of straight and of diagonal moves: see [`EntryCost::weights`].
+    pub fn weights(self, straight: u64, diagonal: u64) -> Self {
+        Self { policy: self.policy.weights(straight, diagonal), ..self }
+    }
+
+    /// Promises that no cell costs less: see [`EntryCost::min_cost`].
+    pub fn min_cost(self, cost: u64) -> Self {
+        Self { policy: self.policy.min_cost(cost), ..self }
+    }
+}
+
+impl<'a, T, P: MovePolicy<T>> Router<'a, T, P>
+where
+    P::State: Clone + Eq + Hash,
+{
+    /// A search by the moves of `policy`. Pass `&policy` to use it again.
+    pub fn new<S: AsRef<[T]>>(grid: &'a Grid<T, S>, policy: P) -> Self {
+        Self {
+            grid: grid.view(),
+            policy,
+            starts: Moves::new(),
+            outside: Vec::new(),
+            bounds: Bounds::default(),
+            landmarks: None,
+            scratch: None,
+        }
+    }
+
+    /// Adds a start, in the default state and at no cost.
+    pub fn start(self, pos: impl Into<Pos>) -> Self
+    where
+        P::State: Default,
+    {
+        self.start_with(pos, P::State::default())
+    }
+
+    /// Adds several starts, in the default state and at no cost.
+    pub fn starts(self, positions: impl IntoIterator<Item = impl Into<Pos>>) -> Self
+    where
+        P::State: Default,
+    {
+        positions.into_iter().fold(self, Self::start)
+    }
+
+    /// Adds a start in `state`, at no cost.
+    pub fn start_with(self, pos: impl Into<Pos>, state: P::State) -> Self {
+        self.start_with_cost(pos, state, 0)
+    }
+
+    /// Adds a start in `state`, with `cost` already paid.
+    pub fn start_with_cost(mut self, pos: impl Into<Pos>, state: P::State, cost: u64) -> Self {
+        self.starts.push(pos, state, cost);
+        self
+    }
+
+    /// Adds a start beyond the edges, in the default state. See [`MovePolicy::moves_from_outside`].
+    pub fn start_outside(self) -> Self
+    where
+        P::State: Default,
+    {
+        self.start_outside_with(P::State::default())
+    }
+
+    /// Adds a start beyond the edges, in `state`.
+    pub fn start_outside_with(mut self, state: P::State) -> Self {
+        self.outside.push(state);
+        self
+    }
+
+    /// Follows no way that costs more than `cost`.
+    ///
+    /// A route query that the limit stops gives [`LimitReached`](SearchError::LimitReached).
+    /// `Ok(None)` still means that no route exists.
+    #[doc(alias = "max_cost")]
+    pub fn cost_limit(mut self, cost: u64) -> Self {
+        self.bounds.cost = Some(cost);
+        self
+    }
+
+    /// Gives up, with [`BudgetExceeded`](SearchError::BudgetExceeded), past this many nodes.
+    ///
+    /// A node is an arrival at a position and state that is the cheapest so far. The default is 5,000,000
+    /// and 16 for each cell, and the most is `u32::MAX - 1`. It is what ends a search over unbounded states,
+    /// and by default never ends one that has a single state. The kernels for even ground count no nodes, so a
+    /// budget of less than 8 for each cell turns them off.
+    pub fn node_budget(mut self, nodes: usize) -> Self {
+        self.bounds.nodes = Some(nodes);
+        self
+    }
+
+    /// Gives up, with [`MemoryLimitExceeded`](SearchError::MemoryLimitExceeded), rather than allocate more.
+    ///
+    /// It counts the search's tables and each state's own size. It does not count what a state holds on the
+    /// heap, what the scratch memory holds already, or some 12 kB that every search takes.
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.bounds.bytes = Some(bytes);
+        self
+    }
+
+    /// Works in memory that the caller keeps.
+    pub fn scratch(mut self, scratch: &'a mut Scratch) -> Self {
+        self.scratch = Some(scratch);
+        self
+    }
+
+    /// Adds the ways in from outside to the starts, and checks that all are inside the grid.
+    pub(in crate::engine) fn gather_starts(&mut self) -> Result<(), SearchError> {
+        for state in self.outside.drain(..) {
+            self.policy.moves_from_outside(&self.grid, &state, &mut self.starts);
+        }
+        self.starts.priced.iter().try_for_each(|start| inside(self.grid.shape(), start.pos).map(drop))
+    }
+}
+
+impl<T, P: MovePolicy<T>> fmt::Debug for Router<'_, T, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Router").field("bounds", &self.bounds).finish_non_exhaustive()
+    }
+}

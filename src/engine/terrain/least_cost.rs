@@ -1,0 +1,157 @@
+//! The least cost that an estimate must allow for, found without reading the whole grid.
+//!
+//! Take a window round the starts and one round the goals, each `steps` moves wide, and the least cost in
+//! them. A route either stays inside the two, or takes its first `steps` moves in one and its last in the
+//! other. So no route that costs less than twice `steps` of the cheapest moves can be helped by anything
+//! outside, and the windows need only grow as the search gets dearer.
+
+use core::ops::Range;
+
+use super::traits::Terrain;
+use crate::grid::Pos;
+
+#[derive(Clone)]
+struct Window {
+    rows: Range<usize>,
+    cols: Range<usize>,
+}
+
+impl Window {
+    const EMPTY: Self = Self { rows: 0..0, cols: 0..0 };
+
+    fn round(cells: impl Iterator<Item = Pos>) -> Self {
+        let join =
+            |one: Range<usize>, other: Range<usize>| one.start.min(other.start)..one.end.max(other.end);
+        cells
+            .map(|Pos { row, col }| Self { rows: row..row + 1, cols: col..col + 1 })
+            .reduce(|one, other| Self { rows: join(one.rows, other.rows), cols: join(one.cols, other.cols) })
+            .unwrap_or(Self::EMPTY)
+    }
+
+    fn area(&self) -> usize {
+        self.rows.len() * self.cols.len()
+    }
+}
+
+/// The least cost on the whole grid. It is scanned for once, unless it was promised.
+#[inline]
+pub(in crate::engine) fn least_of_all(terrain: &dyn Terrain) -> u64 {
+    terrain.expander().known_least().unwrap_or_else(|| scan_all(terrain))
+}
+
+#[cold]
+fn scan_all(terrain: &dyn Terrain) -> u64 {
+    let shape = terrain.expander().shape;
+    let mut least = u64::MAX;
+    for row in 0..shape.rows {
+        least = least.min(terrain.least_in(row, 0..shape.cols));
+        if least == 0 || shape.cols == 0 {
+            break;
+        }
+    }
+    terrain.expander().remember_least(least);
+    least
+}
+
+pub(in crate::engine) struct LeastCost<'a> {
+    terrain: &'a dyn Terrain,
+    /// Round the starts and round the goals, and what has been scanned of each.
+    ends: [Window; 2],
+    scanned: [Window; 2],
+    /// What the cheapest start has paid.
+    paid: u64,
+    least: u64,
+    /// Routes that cost this much or less gain nothing from cells that have not been scanned.
+    holds_up_to: u64,
+}
+
+impl<'a> LeastCost<'a> {
+    /// It takes the policy's own figure for the whole grid if that is `good_enough`, and else looks for itself.
+    pub(in crate::engine) fn new(
+        terrain: &'a dyn Terrain,
+        starts: &[(Pos, u64)],
+        goals: &[Pos],
+        good_enough: u64,
+    ) -> Self {
+        let mut found = Self {
+            terrain,
+            ends: [Window::round(starts.iter().map(|&(pos, _)| pos)), Window::round(goals.iter().copied())],
+            scanned: [Window::EMPTY; 2],
+            paid: starts.iter().map(|&(_, paid)| paid).min().unwrap_or(0),
+            least: u64::MAX,
+            holds_up_to: u64::MAX,
+        };
+        match terrain.expander().known_least() {
+            Some(least) if least >= good_enough => found.least = least,
+            _ => found.scan(2),
+        }
+        found
+    }
+
+    #[inline]
+    pub(in crate::engine) fn least(&self) -> u64 {
+        self.least
+    }
+
+    /// Whether `least` holds whatever a route costs.
+    #[inline]
+    pub(in crate::engine) fn is_final(&self) -> bool {
+        self.holds_up_to == u64::MAX
+    }
+
+    /// Whether `least`, as it stands, holds for routes of up to `cost`. If not, it has been lowered.
+    #[inline]
+    pub(in crate::engine) fn holds_for(&mut self, cost: u64) -> bool {
+        cost <= self.holds_up_to || self.widen(cost)
+    }
+
+    #[cold]
+    fn widen(&mut self, cost: u64) -> bool {
+        let before = self.least;
+        let steps = (cost - self.paid) / self.cheapest_move().max(1) / 2 + 1;
+        // With some to spare, so that a search which keeps getting dearer seldom comes back.
+        self.scan(steps.saturating_add(steps / 8 + 2).try_into().unwrap_or(usize::MAX));
+        self.least == before
+    }
+
+    fn cheapest_move(&self) -> u64 {
+        self.least.saturating_mul(self.terrain.expander().heuristic.per_long)
+    }
+
+    fn scan(&mut self, steps: usize) {
+        let expander = self.terrain.expander();
+        let shape = expander.shape;
+        let wrap = expander.moves.wrap();
+        let margin = steps.saturating_mul(expander.heuristic.reach);
+        let grow = |cells: &Range<usize>, size: usize, wraps: bool| {
+            let grown = cells.start.saturating_sub(margin)..cells.end.saturating_add(margin).min(size);
+            if wraps && (grown.start == 0 || grown.end == size) { 0..size } else { grown }
+        };
+        let windows = self.ends.each_ref().map(|end| Window {
+            rows: grow(&end.rows, shape.rows, wrap.joins_top_to_bottom()),
+            cols: grow(&end.cols, shape.cols, wrap.joins_left_to_right()),
+        });
+        if windows[0].area().saturating_add(windows[1].area()) >= shape.len() {
+            self.least = expander.scanned_least().unwrap_or_else(|| scan_all(self.terrain));
+            self.holds_up_to = u64::MAX;
+            return;
+        }
+        for (window, scanned) in windows.iter().zip(&self.scanned) {
+            for row in window.rows.clone() {
+                let Range { start, end } = window.cols;
+                let done = if scanned.rows.contains(&row) { scanned.cols.clone() } else { end..end };
+                for cols in [start..done.start, done.end..end] {
+                    if !cols.is_empty() && self.least > 0 {
+                        self.least = self.least.min(self.terrain.least_in(row, cols));
+                    }
+                }
+            }
+        }
+        self.scanned = windows;
+        self.holds_up_to = match self.cheapest_move() {
+            // The estimate is 0 then, and nothing can be less.
+            0 => u64::MAX,
+            cheapest => cheapest.saturating_mul(steps as u64).saturating_mul(2).saturating_add(self.paid),
+        };
+    }
+}

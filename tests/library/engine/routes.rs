@@ -1,0 +1,350 @@
+//! Routes over entry costs against the oracle, whichever kernel the engine takes.
+
+use std::cell::Cell;
+
+use gridwave::{
+    Corners, EntryCost, Grid, Neighbourhood, Pos, Route, Router, Scratch, Search, SearchError, StepCost, Wrap,
+};
+
+use crate::land::{self, CORNERS, Cost, Land};
+use crate::maps::{self, Rng};
+use crate::{chars, oracle};
+
+struct Case {
+    land: Land,
+    starts: Vec<(Pos, u64)>,
+    truth: Grid<Cost>,
+}
+
+impl Case {
+    fn new(land: Land, starts: Vec<(Pos, u64)>) -> Self {
+        Self { truth: land.costs_from(&starts), land, starts }
+    }
+
+    fn router<'a>(
+        &'a self,
+        limit: Option<u64>,
+        scratch: &'a mut Scratch,
+    ) -> Router<'a, Cost, EntryCost<'a, Cost, land::Rule>> {
+        let router = limit.into_iter().fold(self.land.router().scratch(scratch), Router::cost_limit);
+        self.starts.iter().fold(router, |router, &(pos, paid)| router.start_with_cost(pos, (), paid))
+    }
+
+    fn check_cheapest(&self, route: &Route) {
+        assert_eq!(route.cost(), land::paid_at(&self.starts, route.start()) + self.land.price(route.cells()));
+        assert_eq!(Some(route.cost()), self.truth[route.end()]);
+        assert_eq!(route.states().len(), route.iter().len());
+    }
+
+    fn check(&self, goals: &[Pos], limit: Option<u64>, answer: Result<Option<Route>, SearchError>) {
+        let least = goals.iter().filter_map(|goal| self.truth[goal]).min();
+        let is_over = |cost: u64| limit.is_some_and(|limit| cost > limit);
+        match answer {
+            Ok(Some(route)) => {
+                self.check_cheapest(&route);
+                assert!(
+                    goals.contains(&route.end()) && Some(route.cost()) == least && !is_over(route.cost())
+                );
+            }
+            Ok(None) => assert_eq!(least, None),
+            Err(error) => {
+                assert_eq!(error, SearchError::LimitReached { limit: limit.unwrap() });
+                assert!(
+                    least.is_none_or(is_over)
+                        && self.truth.as_slice().iter().flatten().any(|&cost| is_over(cost))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn routes_match_the_oracle() {
+    let scratch = &mut Scratch::new();
+    for seed in 0..900 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let land = Land::any(rng);
+        let starts = land.any_starts(rng);
+        let case = Case::new(land, starts);
+        let least = case.land.costs.as_slice().iter().flatten().copied().min().unwrap_or(0);
+        for _ in 0..5 {
+            let goals: Vec<Pos> = (0..rng.pick(&[1, 2, 20])).map(|_| case.land.any_cell(rng)).collect();
+            let limit =
+                rng.chance(25).then(|| case.truth[goals[0]].unwrap_or(50).saturating_sub(rng.pick(&[0, 1])));
+            case.check(&goals[..1], limit, case.router(limit, scratch).route_to(goals[0]));
+            case.check(&goals[..1], limit, case.router(limit, scratch).min_cost(least).route_to(goals[0]));
+            case.check(&goals, limit, case.router(limit, scratch).route_to_nearest(&goals));
+        }
+    }
+}
+
+#[test]
+fn one_dearer_or_cheaper_cell_is_noticed_on_or_off_the_best_route() {
+    let scratch = &mut Scratch::new();
+    for seed in 0..400 {
+        let rng = &mut Rng(seed);
+        let Land { costs, moves, weights, .. } = Land::any_even(rng);
+        let mut land = Land::new(costs.map(|cost| cost.map(|_| 9)), moves, weights);
+        let [start, goal] = [(); 2].map(|()| land.any_cell(rng));
+        let Some(route) = land.router().start(start).route_to(goal).unwrap() else { continue };
+        let pos = if rng.chance(50) { rng.pick(route.cells()) } else { rng.pos(&land.costs) };
+        land.set(pos, Some(rng.pick(&[0, 8, 10, 90])));
+        let case = Case::new(land, vec![(start, 0)]);
+        case.check(&[goal], None, case.router(None, scratch).route_to(goal));
+    }
+}
+
+/// The road is far from both ends, so only windows that grow with the cost come to it.
+#[test]
+fn a_free_road_is_found_as_far_off_as_it_pays() {
+    for (row, wrap) in (100..135).map(|row| (row, Wrap::Neither)).chain([(2, Wrap::TopBottom)]) {
+        for moves in [Neighbourhood::FOUR, Neighbourhood::EIGHT] {
+            let costs = Grid::from_fn(200, 200, |pos| Some(if pos.row == row { 0 } else { 5 })).unwrap();
+            let ends = if wrap == Wrap::Neither { 99 } else { 195 };
+            let case =
+                Case::new(Land::new(costs, moves.wrapping(wrap), [2, 3]), vec![(Pos::new(ends, 80), 0)]);
+            let goal = Pos::new(ends, 120);
+            case.check(&[goal], None, case.router(None, &mut Scratch::new()).route_to(goal));
+            let by_step =
+                StepCost::new(&case.land.costs, |step| *step.to_cell).neighbourhood(&case.land.moves);
+            case.check(
+                &[goal],
+                None,
+                Router::new(&case.land.costs, by_step.weights(2, 3)).start((ends, 80)).route_to(goal),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_short_trip_reads_little_of_a_large_map_with_no_min_cost() {
+    let rng = &mut Rng(1);
+    let uneven = Grid::from_fn(1000, 1000, |_| rng.pick(&[1, 2, 3])).unwrap();
+    let even = Grid::filled(1000, 1000, 1).unwrap();
+    for (grid, moves) in [&even, &uneven]
+        .into_iter()
+        .flat_map(|grid| [(grid, Neighbourhood::FOUR), (grid, Neighbourhood::EIGHT)])
+    {
+        let calls = Cell::new(0);
+        let cost = |pos: Pos, &cost: &u64| {
+            calls.set(calls.get() + 1);
+            (pos.col != 510 || pos.row.abs_diff(500) > 4).then_some(cost)
+        };
+        let router = || Router::over(grid, cost).neighbourhood(&moves).weights(10, 14).start((500, 500));
+        assert!(router().route_to((500, 520)).unwrap().is_some());
+        assert!(calls.take() < 40_000);
+        assert_eq!(router().route_to((500, 510)), Ok(None));
+        assert!(calls.take() < 5, "a goal on a wall is answered at once");
+    }
+}
+
+#[test]
+fn a_policy_by_value_or_by_reference_takes_the_same_kernel() {
+    let grid = maps::rooms(&mut Rng(1), 100, 10);
+    let land = maps::mainland(&grid);
+    let calls = Cell::new(0);
+    let cost = |_, &open: &bool| {
+        calls.set(calls.get() + 1);
+        open.then_some(1)
+    };
+    let policy = || EntryCost::new(&grid, cost).neighbourhood(Neighbourhood::EIGHT).weights(10, 14);
+    let [start, goal] = [land[0], land[land.len() - 1]];
+    let over = Router::over(&grid, cost).start(start).weights(10, 14).neighbourhood(Neighbourhood::EIGHT);
+    let expected = (over.route_to(goal), calls.take());
+    assert_eq!((Router::new(&grid, policy()).start(start).route_to(goal), calls.take()), expected);
+    assert_eq!((Router::new(&grid, &policy()).start(start).route_to(goal), calls.take()), expected);
+    assert_eq!((Router::new(&grid, &mut policy()).start(start).route_to(goal), calls.take()), expected);
+}
+
+#[test]
+fn a_start_outside_follows_options_that_come_after_it() {
+    let grid = Grid::filled(5, 5, 1).unwrap();
+    let router =
+        Router::over(&grid, |_, &cost| Some(cost)).start_outside().neighbourhood(Neighbourhood::KNIGHT);
+    assert_eq!(router.costs().unwrap().get((1, 1)), Some(1));
+}
+
+#[test]
+fn route_towards_ends_at_the_closest_cell_within_the_limit() {
+    let scratch = &mut Scratch::new();
+    for seed in 0..400 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let land = Land::any(rng);
+        let starts = land.any_starts(rng);
+        let case = Case::new(land, starts);
+        let goal = rng.pos(&case.land.costs);
+        let limit = rng.chance(50).then(|| case.truth[rng.pos(&case.truth)].unwrap_or(3));
+        let plain = [Neighbourhood::EIGHT, Neighbourhood::HEX]
+            .into_iter()
+            .find(|it| it.offsets() == case.land.moves.offsets());
+        let plain = plain.unwrap_or(Neighbourhood::FOUR).wrapping(case.land.moves.wrap());
+        let gaps = oracle::distances(&case.truth.map(|_| true), &plain, &[goal]);
+        let within = case.truth.iter().filter_map(|(pos, &cost)| {
+            Some((gaps[pos], cost.filter(|&cost| cost <= limit.unwrap_or(cost))?))
+        });
+        let route = case
+            .router(limit, scratch)
+            .route_towards(goal)
+            .unwrap()
+            .inspect(|route| case.check_cheapest(route));
+        assert_eq!(route.map(|route| (gaps[route.end()], route.cost())), within.min());
+
+        let so_far = case
+            .router(None, scratch)
+            .node_budget(rng.pick(&[0, 5, 60]))
+            .route_towards(goal)
+            .unwrap()
+            .unwrap();
+        assert_eq!(
+            so_far.cost(),
+            land::paid_at(&case.starts, so_far.start()) + case.land.price(so_far.cells())
+        );
+    }
+}
+
+#[test]
+fn a_budget_holds_route_towards_to_a_part_of_the_way() {
+    let grid = Grid::filled(200, 200, 1).unwrap();
+    let router = |budget| Router::over(&grid, |_, &cost| Some(cost)).start((100, 0)).node_budget(budget);
+    let reached =
+        [0, 30, 300, 3000].map(|budget| router(budget).route_towards((100, 199)).unwrap().unwrap().end().col);
+    assert!(
+        reached[0] == 0 && reached.is_sorted() && (50..199).contains(&reached[2]) && reached[3] == 199,
+        "{reached:?}"
+    );
+    assert_eq!(router(30).route_to((100, 199)), Err(SearchError::BudgetExceeded { budget: 30 }));
+}
+
+#[test]
+fn route_towards_takes_the_cheap_way_to_the_closest_cell() {
+    let map = chars("191#1\n111##");
+    let router = Router::over(&map, |_, cell| cell.to_digit(10).map(u64::from)).start((0, 0));
+    assert_eq!(
+        router.route_towards((0, 4)).unwrap().map(|route| (route.end(), route.cost())),
+        Some((Pos::new(0, 2), 4))
+    );
+}
+
+#[test]
+fn thin_walls_seal_a_cell_in_both_directions() {
+    // In a corner, and inland.
+    for (side, pen) in [(2, Pos::new(1, 1)), (5, Pos::new(2, 2))] {
+        let grid = Grid::filled(side, side, ()).unwrap();
+        let out = Pos::new(pen.row - 1, pen.col - 1);
+        let costs = |corners, is_thin: bool| {
+            let rule = StepCost::new(&grid, |step| {
+                (step.from.manhattan(step.to) == 2 || (step.from != pen && step.to != pen)).then_some(1)
+            });
+            let rule =
+                if is_thin { rule.thin_walls() } else { rule }.neighbourhood(Neighbourhood::eight(corners));
+            [(out, pen), (pen, out)].map(|(start, goal)| {
+                let cost =
+                    Router::new(&grid, &rule).start(start).route_to(goal).unwrap().map(|route| route.cost());
+                assert_eq!(Router::new(&grid, &rule).start(goal).flow_field().unwrap().get(start), cost);
+                cost
+            })
+        };
+        assert_eq!(costs(Corners::BothSidesFree, false), [Some(1), None]);
+        assert_eq!(costs(Corners::BothSidesFree, true), [None, None]);
+        assert_eq!(costs(Corners::OneSideFree, true), [None, None]);
+        assert_eq!(costs(Corners::Always, true), [Some(1), Some(1)]);
+    }
+}
+
+/// The cells from `start` to `goal`, or back, by every query that has costs or a field.
+fn every_way(
+    open: &Grid<bool>,
+    moves: &Neighbourhood,
+    diagonal: u64,
+    [start, goal]: [Pos; 2],
+) -> Vec<Vec<Pos>> {
+    let by_cell = || {
+        Router::over(open, |_, open| open.then_some(1)).neighbourhood(moves).weights(1, diagonal).start(start)
+    };
+    let rule =
+        StepCost::new(open, |step| step.to_cell.then_some(1)).neighbourhood(moves).weights(1, diagonal);
+    let by_step = || Router::new(open, &rule).start(start);
+    let routes = [
+        by_cell().route_to(goal),
+        by_cell().planner().unwrap().route(start, goal, &mut Scratch::new()),
+        by_cell().route_until(|node| node.pos() == goal),
+        by_step().route_to(goal),
+        by_step().route_towards(goal),
+    ];
+    let field = Search::over(open, |_, &open| open).neighbourhood(moves).start(start).distances().unwrap();
+    let paths = [
+        by_cell().costs().unwrap().path_to(goal),
+        by_step().costs().unwrap().path_to(goal),
+        by_cell().flow_field().unwrap().path_from(goal),
+        by_step().flow_field().unwrap().path_from(goal),
+        field.path_to(goal),
+        field.path_from(goal),
+    ];
+    let routes = routes.into_iter().map(|route| route.unwrap().unwrap().into_cells());
+    routes.chain(paths.into_iter().map(|path| path.unwrap().into_cells())).collect()
+}
+
+#[test]
+fn on_empty_ground_no_way_is_longer_than_it_must_be() {
+    for seed in 0..300 {
+        let rng = &mut Rng(seed);
+        let open = Grid::filled(1 + rng.below(12), 1 + rng.below(14), true).unwrap();
+        let ends @ [start, goal] = [rng.pos(&open), rng.pos(&open)];
+        let [rows, cols] = [start.row.abs_diff(goal.row), start.col.abs_diff(goal.col)];
+        let moves = Neighbourhood::eight(rng.pick(&CORNERS));
+        for (number, cells) in every_way(&open, &moves, rng.pick(&[1, 1, 2]), ends).iter().enumerate() {
+            assert_eq!(
+                (cells.len() - 1, land::diagonals(cells)),
+                (rows.max(cols), rows.min(cols)),
+                "seed {seed}, way {number}"
+            );
+        }
+    }
+}
+
+/// For each way, the mean of its true length over that of the straightest with as few steps, in ten-thousandths.
+fn straightness(open: &Grid<bool>, trips: &[[Pos; 2]]) -> Vec<u64> {
+    let moves = Neighbourhood::eight(Corners::BothSidesFree);
+    let land = Land::new(open.map(|open| open.then_some(1)), moves.clone(), [1 << 20, (1 << 20) + 1]);
+    let mut sums = Vec::new();
+    for &[start, goal] in trips {
+        let best = land.costs_from(&[(start, 0)])[goal].unwrap();
+        let length = |steps: u64, diagonals: u64| 1 + 1000 * steps + 414 * diagonals;
+        let ways = every_way(open, &moves, 1, [start, goal]);
+        sums.resize(ways.len(), 0);
+        for (sum, cells) in sums.iter_mut().zip(ways) {
+            assert_eq!(cells.len() as u64 - 1, best >> 20);
+            *sum += 10_000 * length(best >> 20, land::diagonals(&cells) as u64)
+                / length(best >> 20, best % (1 << 20));
+        }
+    }
+    sums.into_iter().map(|sum| sum / trips.len() as u64).collect()
+}
+
+#[test]
+fn among_walls_ways_are_within_a_hundredth_of_the_straightest() {
+    let rng = &mut Rng(2);
+    for open in [maps::caves(rng, 90), maps::rooms(rng, 90, 15)] {
+        let land = maps::mainland(&open);
+        let means = straightness(&open, &[(); 20].map(|()| [rng.pick(&land), rng.pick(&land)]));
+        assert!(means.iter().all(|&mean| mean <= 10_100), "{means:?}");
+    }
+}
+
+#[test]
+#[ignore = "reads the folder that GRIDWAVE_DATA names"]
+fn on_the_game_maps_ways_are_within_a_hundredth_of_the_straightest() {
+    let folder = std::path::PathBuf::from(std::env::var_os("GRIDWAVE_DATA").unwrap()).join("movingai");
+    for name in ["16room_000", "AR0011SR", "Aftershock", "Berlin_0_256", "arena", "brc202d", "den520d"] {
+        let read = |ending: &str| std::fs::read(folder.join(format!("{name}.{ending}"))).unwrap();
+        let open = gridwave::format::read_map(read("map")).unwrap().map(|ground| ground.is_land());
+        let scenarios = gridwave::format::read_scenarios(read("map.scen")).unwrap();
+        let trips: Vec<_> =
+            scenarios.iter().step_by(scenarios.len() / 12).map(|it| [it.start, it.goal]).collect();
+        let means = straightness(&open, &trips);
+        println!("{name}: {means:?}");
+        assert!(means.iter().all(|&mean| mean <= 10_100));
+    }
+}
