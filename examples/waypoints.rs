@@ -6,7 +6,7 @@ mod shared;
 
 use gridwave::format::Reader;
 use gridwave::render::Picture;
-use gridwave::{Corners, EntryCost, Neighbourhood, Route, Router};
+use gridwave::{Corners, Neighbourhood, Route, Router};
 
 fn main() -> std::process::ExitCode {
     shared::run(solve)
@@ -18,10 +18,10 @@ fn solve(input: &[u8], out: &mut shared::Output) -> shared::Result {
     let [start] = shared::exactly(&input, &map, '@')?;
     let [goal] = shared::exactly(&input, &map, '$')?;
 
-    let walking = EntryCost::new(&map, |_, &cell| (cell != '#').then_some(1))
+    let walking = Router::over(&map, |_, &cell| (cell != '#').then_some(1))
         .neighbourhood(Neighbourhood::eight(Corners::BothSidesFree))
         .weights(1000, 1414);
-    let route = Router::new(&map, walking).start(start).route_to(goal)?;
+    let route = walking.start(start).route_to(goal)?;
     let cells = route.as_ref().map_or(&[][..], Route::cells);
     let waypoints = map.waypoints(cells, |_, &cell| cell != '#');
 

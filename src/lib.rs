@@ -18,9 +18,11 @@
 //! |---|---|
 //! | holding cells, owned or borrowed | [`Grid`], [`Pos`], [`Neighbourhood`] |
 //! | paths, distances, floods and components, where every move is one step | [`Search`], with a closure or a [`CellPolicy`] |
-//! | costs, jumps, or a walker with state | [`Router`], with [`EntryCost`], [`StepCost`] or a [`MovePolicy`] |
+//! | costs, jumps, or a walker with state | [`Router`], with a closure, a [`StepCost`] or a [`MovePolicy`] |
+//! | many walkers with one target; many routes on a map that is edited | [`FlowField`]; [`Planner`] |
+//! | straight lines, and room for wide units | [`Grid::line_of_sight`], [`Grid::waypoints`], [`Grid::clearance_squared`] |
 //! | keys and doors: what can be reached, and what stays locked | [`collect_documents`], [`KeyDoors`], [`Haul`] |
-//! | keys and doors: the walk itself | [`KeyWalk`] |
+//! | keys and doors: the walk itself, stages, keys that are used up, soft-locks | [`KeyWalk`] |
 //! | many queries in a row | [`Scratch`] |
 //! | reading files, and drawing answers | [`mod@format`], [`render`] |
 //!
@@ -66,6 +68,8 @@ pub mod manual {
     pub mod queries {}
     #[doc = include_str!("../docs/policies.md")]
     pub mod policies {}
+    #[doc = include_str!("../docs/recipes.md")]
+    pub mod recipes {}
     #[doc = include_str!("../docs/keys.md")]
     pub mod keys {}
     #[doc = include_str!("../docs/formats.md")]

@@ -65,6 +65,18 @@ fn each_example_solves_its_sample_from_a_file_or_standard_input() {
 }
 
 #[test]
+fn the_colony_plans_for_every_unit_on_every_tick() {
+    let report = answers("colony", &[&"2"], b"");
+    let counts = |line: &str| line.split(' ').filter_map(|word| word.parse().ok()).collect::<Vec<usize>>();
+    let ticks: Vec<_> = report.lines().map(counts).collect();
+    assert!(
+        ticks.len() == 2 && ticks.iter().all(|tick| tick[0] > 450 && tick[0] + tick[1] == 500),
+        "{report}"
+    );
+    assert!(!run("colony", &[&"many"], b"").status.success());
+}
+
+#[test]
 fn waypoints_are_listed_and_drawn() {
     let drawn = answers("waypoints", &[&"--show"], b"@...\n###.\n###$\n");
     assert_eq!(drawn, "o++o\n###+\n###o\n[(0, 0), (0, 3), (2, 3)]\n");

@@ -138,3 +138,38 @@ fn moves_over_the_cost_limit_are_not_kept() {
     });
     assert!(used.bytes_max < 100 * grid.len() as u64, "{used:?}");
 }
+
+#[test]
+fn a_planner_keeps_at_most_40_bytes_a_cell() {
+    for (rows, cols, cost) in [(512, 512, 1), (100, 100, 1), (16, 63, 1), (2, 5000, 1), (200, 200, 1 << 20)] {
+        let open = maps::noise(&mut Rng(1), rows, cols, 20);
+        let mut planner = None;
+        let used = measure(|| {
+            let router =
+                Router::over(&open, |_, open| open.then_some(cost)).neighbourhood(Neighbourhood::EIGHT);
+            planner = Some(router.planner().unwrap());
+        });
+        let hundredths = used.bytes_current.cast_unsigned() * 100 / open.len() as u64;
+        println!(
+            "{rows}x{cols}: {hundredths} hundredths of a byte a cell, and at most {} bytes",
+            used.bytes_max
+        );
+        assert!(hundredths <= 4000);
+    }
+}
+
+#[test]
+fn a_limited_field_is_as_small_as_what_it_reached() {
+    let grid = Grid::filled(2048, 2048, ()).unwrap();
+    let scratch = &mut Scratch::new();
+    for round in 0..2 {
+        let used = measure(|| {
+            let router = || Router::over(&grid, |_, ()| Some(1)).start((999, 999)).cost_limit(8);
+            let search = gridwave::Search::over(&grid, |_, ()| true).start((999, 999)).step_limit(8);
+            assert_eq!(router().scratch(scratch).costs().unwrap().iter().count(), 145);
+            assert_eq!(router().scratch(scratch).flow_field().unwrap().iter().count(), 145);
+            assert_eq!(search.scratch(scratch).distances().unwrap().iter().count(), 145);
+        });
+        assert!(round == 0 || used.bytes_total < 30_000, "{used:?}");
+    }
+}

@@ -41,7 +41,14 @@ impl Rival {
         let step = |to: u32, weight: u32| {
             Some((to, u32::from(self.padded[to as usize]) * weight)).filter(|it| it.1 > 0)
         };
-        let straights = |&at: &u32| four_ways(at, stride).map(|to| step(to, straight));
+        let straights = |&at: &u32| {
+            [
+                step(at - stride, straight),
+                step(at - 1, straight),
+                step(at + 1, straight),
+                step(at + stride, straight),
+            ]
+        };
         let all = |&at: &u32| {
             let [up, left, right, down] = straights(&at);
             let corner =

@@ -51,11 +51,42 @@ impl BitRows {
         &mut self.words[padded_row * self.width..][..self.width]
     }
 
-    /// Packs a row from a byte of 0 or 1 for each of its bits.
-    pub(crate) fn pack_row(&mut self, padded_row: usize, bytes: &[u8]) {
-        for (word, bytes) in self.row_mut(padded_row).iter_mut().zip(bytes.as_chunks().0) {
-            *word = bits::pack_bits(bytes);
+    /// Reads a grid, which has some cells. `read_row` writes 1 for each open cell of a row and 0 for each wall,
+    /// or gives `false` to give up, which this then returns.
+    pub(crate) fn load(
+        &mut self,
+        shape: Shape,
+        read_row: &dyn Fn(Pos, &mut [u8]) -> bool,
+        allowance: &mut Allowance,
+    ) -> Result<bool, Refused> {
+        self.begin(shape, allowance)?;
+        let mut bytes = allowance.zeroed(self.width * WORD)?;
+        for row in 0..shape.rows {
+            if !read_row(Pos::new(row, 0), &mut bytes[1..=shape.cols]) {
+                return Ok(false);
+            }
+            for (word, bytes) in self.row_mut(row + 1).iter_mut().zip(bytes.as_chunks().0) {
+                *word = bits::pack_bits(bytes);
+            }
         }
+        Ok(true)
+    }
+
+    pub(crate) fn load_from(
+        &mut self,
+        map: &dyn Passability,
+        shape: Shape,
+        allowance: &mut Allowance,
+    ) -> Result<(), Refused> {
+        let read_row = |first: Pos, bytes: &mut [u8]| {
+            map.open_run(first, 1, bytes);
+            true
+        };
+        self.load(shape, &read_row, allowance).map(drop)
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        self.shape
     }
 
     pub(crate) fn set(&mut self, pos: Pos, is_open: bool) {
@@ -78,22 +109,28 @@ impl BitRows {
         row[last / WORD] |= mask & !0 >> (WORD - 1 - last % WORD);
     }
 
-    /// About how many cells are open, and how many runs they make along the rows.
-    pub(crate) fn sample_runs(&self) -> (usize, usize) {
+    /// Estimates from some of the rows.
+    pub(crate) fn sample(&self) -> Sample {
         // An odd step, since mazes alternate between two kinds of row.
         let step = if self.shape.rows > 64 { 7 } else { 1 };
-        let mut open = 0;
-        let mut runs = 0;
+        let mut sample = Sample { open_cells: 0, overlaps: 0 };
         for row in (1..=self.shape.rows).step_by(step) {
             let mut carry = 0;
-            for &word in self.row(row) {
-                open += word.count_ones() as usize;
-                runs += (word & !(word << 1 | carry)).count_ones() as usize;
-                carry = word >> (WORD - 1);
+            for (&word, &below) in self.row(row).iter().zip(self.row(row + 1)) {
+                let both = word & below;
+                sample.open_cells += step * word.count_ones() as usize;
+                sample.overlaps += step * (both & !(both << 1 | carry)).count_ones() as usize;
+                carry = both >> (WORD - 1);
             }
         }
-        (open * step, runs * step)
+        sample
     }
+}
+
+pub(crate) struct Sample {
+    pub(crate) open_cells: usize,
+    /// The stretches along which a row and the next are both open.
+    pub(crate) overlaps: usize,
 }
 
 /// Calls `visit` with each run of set bits in a row of words, whose last bit is clear.

@@ -3,6 +3,9 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+/// A smaller allocation is no more likely to fail than the many that are not checked at all.
+const SMALLEST_PROBE: usize = 1 << 21;
+
 /// Who refused memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Refused {
@@ -32,7 +35,8 @@ impl Allowance {
         if items.capacity() - items.len() < more { self.grow(items, more) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every node")]
     pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Refused> {
         self.reserve(items, 1)?;
         items.push(item);
@@ -46,16 +50,31 @@ impl Allowance {
     }
 
     /// Zeroes that the system maps lazily, so that a short query on a huge grid pays by the page.
-    pub(crate) fn zeroed(&mut self, len: usize) -> Result<Vec<u32>, Refused> {
+    pub(crate) fn zeroed<T: Copy + From<u8>>(&mut self, len: usize) -> Result<Vec<T>, Refused> {
         // No call that can be refused gives lazy zeroes.
-        self.probe(len.saturating_mul(size_of::<u32>()))?;
-        Ok(vec![0; len])
+        self.probe(len.saturating_mul(size_of::<T>()))?;
+        Ok(vec![T::from(0); len])
     }
 
     /// Asks for room and hands it back, ahead of an allocation that cannot be refused.
     pub(crate) fn probe(&mut self, bytes: usize) -> Result<(), Refused> {
-        // Without `black_box` the compiler would drop the request, and take it as granted.
-        self.with_capacity::<u8>(bytes).map(core::hint::black_box).map(drop)
+        self.charge(bytes, bytes)?;
+        if bytes >= SMALLEST_PROBE {
+            let mut room = Vec::<u8>::new();
+            room.try_reserve_exact(bytes).map_err(|_| Refused::Allocator)?;
+            // Without this the compiler would drop the request, and take it as granted.
+            core::hint::black_box(&room);
+        }
+        Ok(())
+    }
+
+    /// Spends `kept` bytes, of a `peak` that is held for a moment.
+    fn charge(&mut self, peak: usize, kept: usize) -> Result<(), Refused> {
+        if self.spent.saturating_add(peak) > self.limit {
+            return Err(Refused::Limit { bytes: self.limit });
+        }
+        self.spent = self.spent.saturating_add(kept);
+        Ok(())
     }
 
     #[cold]
@@ -63,12 +82,8 @@ impl Allowance {
         let before = items.capacity();
         let capacity = items.len().saturating_add(more).max(before.saturating_mul(2)).max(16);
         // The old buffer is still held while its items move.
-        let peak = self.spent.saturating_add(capacity.saturating_mul(size_of::<T>()));
-        if peak > self.limit {
-            return Err(Refused::Limit { bytes: self.limit });
-        }
-        items.try_reserve_exact(capacity - items.len()).map_err(|_| Refused::Allocator)?;
-        self.spent += (capacity - before) * size_of::<T>();
-        Ok(())
+        let bytes = |items: usize| items.saturating_mul(size_of::<T>());
+        self.charge(bytes(capacity), bytes(capacity - before))?;
+        items.try_reserve_exact(capacity - items.len()).map_err(|_| Refused::Allocator)
     }
 }

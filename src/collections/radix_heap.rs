@@ -149,13 +149,13 @@ impl<I: Copy + Default> RadixHeap<I> {
         Ok(())
     }
 
-    /// An item with the least key.
+    /// The least key, with its item.
     #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Option<I> {
+    pub(crate) fn pop(&mut self) -> Option<(u64, I)> {
         let slot = if self.below_floor.is_empty() { self.unlink_least()? } else { self.pop_below_floor()? };
         let entry = &mut self.entries[slot as usize];
         entry.next = mem::replace(&mut self.spare, slot);
-        Some(entry.item)
+        Some((entry.key, entry.item))
     }
 
     #[cold]
@@ -211,7 +211,7 @@ mod tests {
                     heap.push(key, key, allowance).unwrap();
                     twin.push(Reverse(key));
                 } else {
-                    assert_eq!(heap.pop().map(Reverse), twin.pop());
+                    assert_eq!(heap.pop().map(|(_, item)| Reverse(item)), twin.pop());
                 }
             }
         }

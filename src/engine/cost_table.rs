@@ -137,6 +137,13 @@ impl CostTable {
         self.screened.contains(pos) && mark().is_some_and(|&mark| is_as_cheap(mark, cost))
     }
 
+    /// Whether a state that has a layer is known to reach `pos`, which is in the grid, for `cost` or less.
+    #[inline(always)]
+    pub(super) fn rules_out_in(&self, pos: Pos, state: u32, cost: u64) -> bool {
+        let mark = || self.layers.get(state as usize)?.get(pos.row * self.stride + pos.col);
+        mark().is_some_and(|&mark| is_as_cheap(mark, cost))
+    }
+
     /// Records a cost, unless one as low is known.
     #[inline(always)]
     pub(super) fn improve(

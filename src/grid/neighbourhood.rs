@@ -2,6 +2,9 @@ use alloc::borrow::Cow;
 use alloc::collections::BTreeSet;
 
 /// When an eight-way move may go diagonally. Its *sides* are the two cells that it passes between.
+///
+/// To a [`StepCost`](crate::StepCost), a side is free if the step from the start of the move into it is allowed.
+/// So a diagonal can pass a wall that stands *between* cells, unless [`thin_walls`](crate::StepCost::thin_walls) is set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Corners {

@@ -14,6 +14,8 @@ pub struct Neighbours<'a> {
     offsets: &'a [(isize, isize)],
     wrap: Wrap,
     tried: usize,
+    /// Whether every move lands inside the grid without crossing an edge.
+    is_inland: bool,
     /// From [`find_repeats`].
     repeats: Option<Box<[bool]>>,
 }
@@ -47,6 +49,12 @@ impl Iterator for Neighbours<'_> {
         reason = "only then does a constant neighbourhood fold into the caller's loop"
     )]
     fn next(&mut self) -> Option<Pos> {
+        // With no loop of its own, this lets the caller's be unrolled.
+        if self.is_inland {
+            let offset = *self.offsets.get(self.tried)?;
+            self.tried += 1;
+            return Some(self.centre.shifted(offset));
+        }
         loop {
             let offset = *self.offsets.get(self.tried)?;
             self.tried += 1;
@@ -97,8 +105,14 @@ impl<T, S> Grid<T, S> {
         let shape = if is_inside { self.shape() } else { Shape::default() };
         let wrap = if is_inside { neighbourhood.wrap() } else { Wrap::Neither };
         let offsets = neighbourhood.offsets();
-        let repeats = if wrap == Wrap::Neither { None } else { find_repeats(shape, centre, offsets, wrap) };
-        Neighbours { shape, centre, offsets, wrap, tried: 0, repeats }
+        let is_inland =
+            offsets.iter().fold(true, |all, &offset| all & shape.contains(centre.shifted(offset)));
+        let repeats = if wrap == Wrap::Neither || is_inland {
+            None
+        } else {
+            find_repeats(shape, centre, offsets, wrap)
+        };
+        Neighbours { shape, centre, offsets, wrap, tried: 0, is_inland, repeats }
     }
 
     /// The cells that one move reaches from beyond an edge that does not wrap, in reading order.

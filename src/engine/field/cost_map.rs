@@ -2,7 +2,6 @@
 
 use alloc::vec::Vec;
 
-use super::ranks::Ranks;
 use crate::bitmap::blocks::PaddedLayout;
 use crate::bitmap::rows::BitRows;
 use crate::collections::allowance::{Allowance, Refused};
@@ -73,17 +72,24 @@ impl CostMap {
         self.codes[self.layout.index(pos)]
     }
 
-    /// A field with these walls in which nothing is reached, and its `open` cells as bits.
-    pub(in crate::engine) fn ranks(
+    /// As `Passability::open_run`.
+    #[inline]
+    pub(in crate::engine) fn open_run(&self, first: Pos, if_open: u8, bytes: &mut [u8]) {
+        for (byte, &code) in bytes.iter_mut().zip(&self.codes[self.layout.index(first)..]) {
+            *byte = if code == Self::WALL { 0 } else { if_open };
+        }
+    }
+
+    /// Packs the open cells.
+    pub(in crate::engine) fn pack(
         &self,
         open: &mut BitRows,
         allowance: &mut Allowance,
-    ) -> Result<Ranks, Refused> {
-        let read_row = |row: usize, bytes: &mut [u8]| {
-            for (byte, &code) in bytes.iter_mut().zip(&self.codes[self.layout.index(Pos::new(row, 0))..]) {
-                *byte = u8::from(code != Self::WALL);
-            }
+    ) -> Result<(), Refused> {
+        let read_row = |first: Pos, bytes: &mut [u8]| {
+            self.open_run(first, 1, bytes);
+            true
         };
-        Ranks::load(self.layout.shape, &read_row, open, allowance)
+        open.load(self.layout.shape, &read_row, allowance).map(drop)
     }
 }

@@ -1,13 +1,12 @@
 //! A field over a whole grid, in the form in which kernels fill it.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::bitmap::bits::WORD;
 use crate::bitmap::blocks::PaddedLayout;
 use crate::bitmap::rows::BitRows;
 use crate::collections::allowance::{Allowance, Refused};
-use crate::grid::{Pos, Shape};
+use crate::grid::Pos;
 
 /// One more than a cell's value. A kernel only ever lowers ranks, so a wall needs no test of its own.
 pub(in crate::engine) type Rank = u32;
@@ -20,37 +19,43 @@ pub(in crate::engine) struct Seed {
     pub(in crate::engine) cell: u32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(in crate::engine) struct Ranks {
     pub(in crate::engine) layout: PaddedLayout,
     pub(in crate::engine) cells: Vec<Rank>,
 }
 
+const RANKS_OF_FOUR_BITS: [[Rank; 4]; 16] = {
+    let mut table = [[Ranks::WALL; 4]; 16];
+    let mut entry = 0;
+    while entry < 64 {
+        if (entry / 4) >> (entry % 4) & 1 == 1 {
+            table[entry / 4][entry % 4] = Ranks::UNREACHED;
+        }
+        entry += 1;
+    }
+    table
+};
+
 impl Ranks {
     pub(in crate::engine) const WALL: Rank = 0;
     pub(in crate::engine) const UNREACHED: Rank = Rank::MAX;
 
-    /// A field in which nothing is reached, and its `open` cells as bits. The grid has some cells.
-    ///
-    /// `read_row` writes 1 for each open cell of a row, and 0 for each wall.
-    pub(in crate::engine) fn load(
-        shape: Shape,
-        read_row: &dyn Fn(usize, &mut [u8]),
-        open: &mut BitRows,
-        allowance: &mut Allowance,
-    ) -> Result<Self, Refused> {
-        let layout = PaddedLayout { shape };
-        let mut cells = allowance.with_capacity(layout.len())?;
-        open.begin(shape, allowance)?;
-        let mut bytes = vec![0; open.width() * WORD];
-        cells.resize(layout.stride(), Self::WALL);
-        for row in 0..shape.rows {
-            read_row(row, &mut bytes[1..=shape.cols]);
-            let widen = |&is_open: &u8| i32::from(is_open.wrapping_neg().cast_signed()).cast_unsigned();
-            cells.extend(bytes[..layout.stride()].iter().map(widen));
-            open.pack_row(row + 1, &bytes);
+    /// A field with these open cells, in which nothing is reached.
+    pub(in crate::engine) fn unreached(open: &BitRows, allowance: &mut Allowance) -> Result<Self, Refused> {
+        let layout = PaddedLayout { shape: open.shape() };
+        // With room for a whole word after the last cell.
+        let mut cells = allowance.zeroed(layout.len() + WORD)?;
+        for row in 1..=layout.shape.rows {
+            let words =
+                cells[row * layout.stride()..].as_chunks_mut::<WORD>().0.iter_mut().zip(open.row(row));
+            for (ranks, &word) in words.filter(|&(_, &word)| word != 0) {
+                for (number, ranks) in ranks.as_chunks_mut().0.iter_mut().enumerate() {
+                    *ranks = RANKS_OF_FOUR_BITS[(word >> (4 * number) & 0xf) as usize];
+                }
+            }
         }
-        cells.resize(layout.len(), Self::WALL);
+        cells.truncate(layout.len());
         Ok(Self { layout, cells })
     }
 

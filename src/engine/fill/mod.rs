@@ -6,6 +6,7 @@ mod tests;
 use alloc::vec::Vec;
 
 use super::field::{Code, Prices, Rank, Ranks, Seed};
+use super::kernel::cell_bfs::CellBfs;
 use super::kernel::dial::{self, DialMemory};
 use super::kernel::sweep::{self, SweepMemory, WORK_PER_RUN};
 use crate::bitmap::rows::BitRows;
@@ -16,6 +17,7 @@ use crate::grid::Connectivity;
 pub(super) struct FillMemory {
     sweep: SweepMemory,
     dial: DialMemory,
+    cell_bfs: CellBfs<Rank>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,8 @@ pub(super) enum FieldKernel {
         most_work: usize,
     },
     Dial,
+    /// Every step costs 1, and every seed 0, so a plain queue is in order.
+    CellBfs,
 }
 
 /// How a field ended.
@@ -48,21 +52,28 @@ pub(super) struct Ground<'a> {
 
 impl FieldKernel {
     /// `None` if the dearest step is too many times the cheapest.
-    pub(super) fn choose(ground: Ground<'_>, cols: usize, seeds: usize) -> Option<Self> {
+    pub(super) fn choose(ground: Ground<'_>, cols: usize, seeds: &[Seed], resumes: bool) -> Option<Self> {
         if !dial::fits(ground.prices) {
             return None;
         }
-        // What the buckets take for a cell, in the sweep's units of work.
-        let work_per_cell = if ground.prices.connectivity == Connectivity::Four { 8 } else { 24 };
+        // What a queue takes for a cell, in the sweep's units of work.
+        let work_per_cell = if ground.prices.connectivity == Connectivity::Four { 8 } else { 20 };
         if sweep::fits(ground.prices, cols) {
-            let (open, runs) = ground.open.sample_runs();
-            let most_work = open.saturating_mul(work_per_cell);
-            // Where runs are short, the ground winds too, and each is swept several times.
-            if runs.saturating_add(seeds).saturating_mul(4 * WORK_PER_RUN) < most_work {
-                return Some(Self::Sweep { most_work: most_work.saturating_add(1 << 12) });
+            let sample = ground.open.sample();
+            let most_work = sample.open_cells.saturating_mul(work_per_cell);
+            // A run is mostly swept twice.
+            if sample.overlaps.saturating_add(seeds.len()).saturating_mul(2 * WORK_PER_RUN) < most_work {
+                return Some(Self::Sweep {
+                    most_work: most_work.saturating_add(most_work / 2).saturating_add(1 << 12),
+                });
             }
         }
-        Some(Self::Dial)
+        let counts_steps = ground.prices.cheapest() == 1 && ground.prices.dearest() == 1;
+        Some(if counts_steps && !resumes && seeds.iter().all(|seed| seed.rank == 1) {
+            Self::CellBfs
+        } else {
+            Self::Dial
+        })
     }
 
     /// Lowers `ranks` outward from `seeds`, which are open cells, to values of at most `limit`.
@@ -78,6 +89,11 @@ impl FieldKernel {
         allowance: &mut Allowance,
     ) -> Result<Filled, Refused> {
         let Ground { open, prices, codes } = ground;
+        if self == Self::CellBfs {
+            let limit = limit.map(|limit| limit.try_into().unwrap_or(u32::MAX));
+            let is_cut_off = memory.cell_bfs.fill(ranks, open, prices.connectivity, &seeds, limit);
+            return Ok(if is_cut_off { Filled::CutOff } else { Filled::Whole });
+        }
         let mut highest_seed = 0;
         for seed in &seeds {
             let rank = &mut ranks.cells[seed.cell as usize];

@@ -24,7 +24,8 @@ impl Field {
         map.load(land.costs.shape(), &read_row, allowance).unwrap();
         let prices = Prices::new(land.moves.connectivity()?, land.weights, payer, [map.least, map.most])?;
         let mut open = BitRows::default();
-        let ranks = map.ranks(&mut open, allowance).unwrap();
+        map.pack(&mut open, allowance).unwrap();
+        let ranks = Ranks::unreached(&open, allowance).unwrap();
         let seed = |&(pos, paid): &(Pos, u64)| Seed {
             rank: (paid + 1).try_into().unwrap(),
             cell: narrow(ranks.layout.index(pos)),
@@ -91,6 +92,24 @@ fn the_sweep_matches_the_oracle_wherever_it_hands_over() {
         checked += check(&land, rng, memory, &kernels);
     }
     assert!(checked > 1200);
+}
+
+#[test]
+fn the_queue_matches_the_oracle() {
+    let memory = &mut FillMemory::default();
+    for seed in 0..200 {
+        let rng = &mut Rng(seed);
+        let Land { open, moves, .. } = Land::any_even(rng);
+        let land = Land::new(open.map(|open| open.then_some(1)), moves, [1, 1]);
+        let starts: Vec<_> =
+            (0..3).map(|_| (land.any_cell(rng), 0)).filter(|start| land.open[start.0]).collect();
+        let limit = rng.pick(&[0, 7, 1 << 40]);
+        let unlimited = land.costs_from(&starts);
+        let truth = unlimited.map(|cost| cost.filter(|&cost| cost <= limit));
+        let Some(field) = Field::new(&land, Payer::Farther, &starts) else { continue };
+        let filled = if truth == unlimited { Filled::Whole } else { Filled::CutOff };
+        assert_eq!(field.fill(FieldKernel::CellBfs, memory, Some(limit)), (filled, truth));
+    }
 }
 
 #[test]

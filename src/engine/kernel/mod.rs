@@ -1,5 +1,6 @@
 //! The loops that do the work. Each takes positions that are known to be inside the grid.
 
+pub(super) mod a_star;
 pub(super) mod best_first;
 pub(super) mod block_bfs;
 pub(super) mod cell_bfs;

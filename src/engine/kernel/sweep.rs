@@ -3,12 +3,15 @@
 //!
 //! The rows are swept down, then up, until nothing is dirty. A dirty run of a row lowers the cells beside it
 //! in the next, in one loop that the compiler vectorises, and the gain then spreads sideways from both ends.
-//! There is no queue and no order, and where runs are long most cells are relaxed about once.
+//! There is no queue. A run whose ranks are far above the lowest that waits is put off, as in delta-stepping
+//! (Meyer and Sanders), so that little is swept from ranks that will fall again.
 //!
 //! Invariants, which need a diagonal to cost at least a straight step:
 //! - Open neighbours in a row differ by at most a straight step. So a run is reached whole or not at all.
-//! - A cell that could still lower one in the row below is dirty downward, and likewise upward. A cell that
+//! - A cell that could still lower one in the row below is dirty or put off downward, and likewise
+//!   upward. A cell that
 //!   was lowered from straight or diagonally above, inside a run, can lower nothing above.
+#![expect(clippy::inline_always, reason = "most runs are short, so a call would be much of their cost")]
 
 use alloc::vec::Vec;
 use core::mem;
@@ -23,12 +26,16 @@ use crate::grid::{Connectivity, Corners, narrow};
 /// Work is counted in cells relaxed. This is what it costs besides to begin a run.
 pub(in crate::engine) const WORK_PER_RUN: usize = 40;
 
+/// How far above the lowest rank that waits a run is still swept. Less makes open maps slower, and more, rooms.
+const HORIZON_STEPS: u32 = 256;
+
 const DOWN: usize = 0;
 const UP: usize = 1;
 
 #[derive(Default)]
 pub(in crate::engine) struct SweepMemory {
     dirty: [Dirty; 2],
+    put_off: [Dirty; 2],
     /// The dirty cells of the row that is spreading.
     sources: Vec<u64>,
 }
@@ -39,13 +46,32 @@ struct Dirty {
     cells: BitRows,
     /// The padded rows outside these are clean.
     rows: Range<usize>,
+    /// For each padded row, whether it may have any.
+    has_any: Vec<bool>,
 }
 
 impl Dirty {
     #[inline]
     fn insert(&mut self, row: usize, run: Range<usize>) {
         self.cells.insert(row, run);
+        self.has_any[row] = true;
         self.rows = self.rows.start.min(row)..self.rows.end.max(row + 1);
+    }
+
+    /// The first row that has any, in the order of a sweep that goes this `way`. Its cells must then be taken.
+    #[inline]
+    fn take_row(&mut self, way: usize, work: &mut usize) -> Option<usize> {
+        while let Some(row) = if way == DOWN { self.rows.next() } else { self.rows.next_back() } {
+            *work += 1;
+            if mem::take(&mut self.has_any[row]) {
+                if self.rows.is_empty() {
+                    self.rows = Self::NO_ROWS;
+                }
+                return Some(row);
+            }
+        }
+        self.rows = Self::NO_ROWS;
+        None
     }
 
     #[expect(clippy::reversed_empty_ranges, reason = "any row then widens both ends")]
@@ -78,14 +104,20 @@ pub(in crate::engine) fn spread(
     if seeds.iter().any(|seed| seed.rank > safe_source) {
         return Ok(());
     }
-    for dirty in &mut memory.dirty {
+    for dirty in memory.dirty.iter_mut().chain(&mut memory.put_off) {
         dirty.cells.begin(layout.shape, allowance)?;
         dirty.rows = Dirty::NO_ROWS;
+        dirty.has_any.clear();
+        allowance.reserve(&mut dirty.has_any, layout.shape.rows + 2)?;
+        dirty.has_any.resize(layout.shape.rows + 2, false);
     }
     let mut sweep = Sweep {
         ranks: &mut ranks.cells,
         open,
         dirty: &mut memory.dirty,
+        put_off: &mut memory.put_off,
+        horizon: 0,
+        lowest_put_off: seeds.iter().map(|seed| seed.rank).min().unwrap_or(0),
         stride: layout.stride(),
         straight: prices.straight * u32::from(prices.most),
         diagonal: prices.diagonal * u32::from(prices.most),
@@ -111,6 +143,10 @@ struct Sweep<'a> {
     ranks: &'a mut [Rank],
     open: &'a BitRows,
     dirty: &'a mut [Dirty; 2],
+    put_off: &'a mut [Dirty; 2],
+    /// Runs above this rank are put off until nothing is dirty.
+    horizon: Rank,
+    lowest_put_off: Rank,
     stride: usize,
     straight: u32,
     diagonal: u32,
@@ -130,21 +166,23 @@ struct Pass {
 impl Sweep<'_> {
     fn run<const DIAGONALS: bool>(&mut self, sources: &mut Vec<u64>, corners: Corners) {
         sources.resize(self.open.width(), 0);
+        while self.work <= self.most_work && self.dirty.iter().any(|dirty| !dirty.rows.is_empty()) {
+            let lowest = mem::replace(&mut self.lowest_put_off, Rank::MAX);
+            self.horizon = lowest.saturating_add(self.straight.saturating_mul(HORIZON_STEPS));
+            self.sweep_until_clean::<DIAGONALS>(sources, corners);
+            mem::swap(self.dirty, self.put_off);
+        }
+    }
+
+    fn sweep_until_clean<const DIAGONALS: bool>(&mut self, sources: &mut [u64], corners: Corners) {
         let mut way = DOWN;
         while self.dirty.iter().any(|dirty| !dirty.rows.is_empty()) {
-            while !self.dirty[way].rows.is_empty() {
+            while let Some(source) = self.dirty[way].take_row(way, &mut self.work) {
+                let target = if way == DOWN { source + 1 } else { source - 1 };
+                self.spread_row::<DIAGONALS>(Pass { way, source, target }, sources, corners);
                 if self.work > self.most_work {
                     return;
                 }
-                let rows = &mut self.dirty[way].rows;
-                let source = if way == DOWN { rows.start } else { rows.end - 1 };
-                let target = if way == DOWN { source + 1 } else { source - 1 };
-                *rows = match way {
-                    _ if rows.len() == 1 => Dirty::NO_ROWS,
-                    DOWN => target..rows.end,
-                    _ => rows.start..source,
-                };
-                self.spread_row::<DIAGONALS>(Pass { way, source, target }, sources, corners);
             }
             way = if way == DOWN { UP } else { DOWN };
         }
@@ -152,15 +190,10 @@ impl Sweep<'_> {
 
     #[inline]
     fn spread_row<const DIAGONALS: bool>(&mut self, pass: Pass, sources: &mut [u64], corners: Corners) {
-        let mut any = 0;
         for (source, dirty) in sources.iter_mut().zip(self.dirty[pass.way].cells.row_mut(pass.source)) {
             *source = mem::take(dirty);
-            any |= *source;
         }
         self.work += 2 * sources.len();
-        if any == 0 {
-            return;
-        }
         let ahead = self.open.row(pass.target);
         let facing_floor = sources.iter().zip(ahead).map(|(source, open)| source & open);
         for_each_run(facing_floor, |run| self.spread_run::<DIAGONALS>(pass, run, corners));
@@ -186,13 +219,15 @@ impl Sweep<'_> {
         if sources[0] > self.safe_source {
             return self.give_up(pass, run);
         }
+        // A sample is enough: the order changes only the time.
+        let low = sources[0].min(sources[sources.len() / 2]).min(sources[sources.len() - 1]);
+        if low > self.horizon {
+            self.work += WORK_PER_RUN / 2;
+            self.lowest_put_off = self.lowest_put_off.min(low);
+            return self.put_off[pass.way].insert(pass.source, run);
+        }
         self.work += WORK_PER_RUN + run.len();
-        let has_gained = if DIAGONALS && sources.len() > 1 {
-            relax_three_ways(sources, targets, self.straight, self.diagonal)
-        } else {
-            relax(targets, sources.iter().map(|source| source + self.straight))
-        };
-        if has_gained {
+        if relax_run::<DIAGONALS>(sources, targets, self.straight, self.diagonal) {
             self.dirty[pass.way].insert(pass.target, run.clone());
             self.spread_left(pass.target, run.start);
             self.spread_right(pass.target, run.end - 1);
@@ -210,7 +245,7 @@ impl Sweep<'_> {
         self.work = self.work.max(self.most_work + 1);
     }
 
-    #[inline]
+    #[inline(always)]
     fn step_diagonally(&mut self, pass: Pass, from: usize, to: usize, corners: Corners) {
         let source_row = pass.source * self.stride;
         let target_row = pass.target * self.stride;
@@ -261,12 +296,13 @@ impl Sweep<'_> {
     }
 
     fn list_dirty(&self, seeds: &mut Vec<Seed>, allowance: &mut Allowance) -> Result<(), Refused> {
-        let [down, up] = &*self.dirty;
-        for row in down.rows.start.min(up.rows.start)..down.rows.end.max(up.rows.end) {
-            for (number, (down, up)) in down.cells.row(row).iter().zip(up.cells.row(row)).enumerate() {
-                for bit in bits::each(down | up) {
-                    let cell = row * self.stride + number * WORD + bit.trailing_zeros() as usize;
-                    allowance.push(seeds, Seed { rank: self.ranks[cell], cell: narrow(cell) })?;
+        for dirty in self.dirty.iter().chain(&*self.put_off) {
+            for row in dirty.rows.clone() {
+                for (number, &word) in dirty.cells.row(row).iter().enumerate() {
+                    for bit in bits::each(word) {
+                        let cell = row * self.stride + number * WORD + bit.trailing_zeros() as usize;
+                        allowance.push(seeds, Seed { rank: self.ranks[cell], cell: narrow(cell) })?;
+                    }
                 }
             }
         }
@@ -274,27 +310,76 @@ impl Sweep<'_> {
     }
 }
 
-/// Lowers each target to its offer, and tells whether any fell.
-#[inline]
-fn relax(targets: &mut [Rank], offers: impl Iterator<Item = Rank>) -> bool {
-    let mut gains = 0;
-    for (target, offer) in targets.iter_mut().zip(offers) {
-        let lowered = offer.min(*target);
-        gains |= lowered ^ *target;
-        *target = lowered;
+/// The cells that are relaxed at once.
+const LANES: usize = 4;
+
+/// Lowers each target to what `offers` gives for it, and tells whether any fell. It is asked for `N` at a time.
+///
+/// The last group overlaps the one before it, since a plain loop would take the remainder a cell at a time.
+#[inline(always)]
+fn relax<const N: usize>(targets: &mut [Rank], offers: impl Fn(usize) -> [Rank; N]) -> bool {
+    let Some(last) = targets.len().checked_sub(N) else { return false };
+    let mut gains = [0; N];
+    let mut first = 0;
+    loop {
+        let group = &mut targets[first..first + N];
+        let offers = offers(first);
+        for lane in 0..N {
+            let lowered = offers[lane].min(group[lane]);
+            gains[lane] |= lowered ^ group[lane];
+            group[lane] = lowered;
+        }
+        if first == last {
+            return gains != [0; N];
+        }
+        first = last.min(first + N);
     }
-    gains != 0
+}
+
+#[inline(always)]
+fn relax_straight<const N: usize>(sources: &[Rank], targets: &mut [Rank], straight: u32) -> bool {
+    relax::<N>(targets, |first| {
+        let ahead = &sources[first..first + N];
+        core::array::from_fn(|lane| ahead[lane] + straight)
+    })
 }
 
 /// Relaxes straight and diagonal steps between two runs of two cells or more. They pass every corner rule.
-#[inline]
-fn relax_three_ways(sources: &[Rank], targets: &mut [Rank], straight: u32, diagonal: u32) -> bool {
+#[inline(always)]
+fn relax_three_ways<const N: usize>(
+    sources: &[Rank],
+    targets: &mut [Rank],
+    straight: u32,
+    diagonal: u32,
+) -> bool {
     let last = sources.len() - 1;
     let offer = |ahead: Rank, aside: Rank| (ahead + straight).min(aside + diagonal);
-    let inner = sources[1..].iter().zip(sources.iter().zip(&sources[2..]));
-    relax(&mut targets[..1], [offer(sources[0], sources[1])].into_iter())
-        | relax(&mut targets[1..last], inner.map(|(&ahead, (&left, &right))| offer(ahead, left.min(right))))
-        | relax(&mut targets[last..], [offer(sources[last], sources[last - 1])].into_iter())
+    let inner = |first: usize| {
+        let sources = &sources[first..first + N + 2];
+        core::array::from_fn(|lane| offer(sources[lane + 1], sources[lane].min(sources[lane + 2])))
+    };
+    relax::<N>(&mut targets[1..last], inner)
+        | relax(&mut targets[..1], |_| [offer(sources[0], sources[1])])
+        | relax(&mut targets[last..=last], |_| [offer(sources[last], sources[last - 1])])
+}
+
+/// Relaxes the steps from one run to the one beside it.
+#[inline(never)]
+fn relax_run<const DIAGONALS: bool>(
+    sources: &[Rank],
+    targets: &mut [Rank],
+    straight: u32,
+    diagonal: u32,
+) -> bool {
+    let targets = &mut targets[..sources.len()];
+    match sources.len() {
+        len if DIAGONALS && len >= LANES + 2 => {
+            relax_three_ways::<LANES>(sources, targets, straight, diagonal)
+        }
+        2.. if DIAGONALS => relax_three_ways::<1>(sources, targets, straight, diagonal),
+        LANES.. => relax_straight::<LANES>(sources, targets, straight),
+        _ => relax_straight::<1>(sources, targets, straight),
+    }
 }
 
 /// Gives cells the ranks that follow `rank` for as long as those are lower, and counts them. A wall ends it.

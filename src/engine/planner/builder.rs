@@ -9,10 +9,9 @@ use smallvec::SmallVec;
 use super::costs::CellCosts;
 use super::labels::Labels;
 use super::landmarks::{self, Landmarks};
-use crate::bitmap::rows::BitRows;
 use crate::collections::allowance::{Allowance, Refused};
 use crate::engine::error::{SearchError, inside};
-use crate::engine::field::{CostMap, Prices, Rank, Ranks};
+use crate::engine::field::{CostMap, Prices, Rank};
 use crate::engine::kernel::best_first::Bounds;
 use crate::engine::move_policy::MovePolicy;
 use crate::engine::router::{EntryCost, OTHER_GRID, Router};
@@ -111,21 +110,20 @@ impl Planner {
             |bytes: usize| if bytes > limit { Err(Refused::Limit { bytes: limit }) } else { Ok(()) };
         within_limit(shape.len().saturating_mul(size_of::<u16>() + size_of::<u32>()))?;
         let allowance = &mut Allowance::new(None);
-        let field;
-        (planner.costs, field) = CellCosts::load(costs, shape, allowance)?;
+        planner.costs = CellCosts::load(costs, shape, allowance)?;
         planner.labels = Labels::new(shape, &planner.moves, allowance)?;
 
         let held = planner.costs.bytes() + planner.labels.bytes();
-        let per_landmark = field.cells.len() * size_of::<Rank>();
+        let per_landmark = planner.costs.map.layout.len() * size_of::<Rank>();
         let room = shape.len().saturating_mul(DEFAULT_BYTES_PER_CELL).min(limit).saturating_sub(held);
         let count = landmarks.unwrap_or(DEFAULT_LANDMARKS.min(room / per_landmark));
         planner.landmark_count = if expander.connectivity.is_some() { count } else { 0 };
         within_limit(planner.landmark_count.saturating_mul(per_landmark).saturating_add(held))?;
-        planner.survey(field).map(|()| planner)
+        planner.survey().map(|()| planner)
     }
 
-    /// Makes the labels and the landmarks afresh. `field` has nothing reached.
-    fn survey(&mut self, field: Ranks) -> Result<(), Refused> {
+    /// Makes the labels and the landmarks afresh.
+    fn survey(&mut self) -> Result<(), Refused> {
         let allowance = &mut Allowance::new(None);
         self.landmarks = Landmarks::default();
         // At most what the labelling and the lists of runs take, which cannot be refused.
@@ -136,7 +134,6 @@ impl Planner {
                 self.landmark_count,
                 (&self.costs, prices),
                 (&self.labels, &sizes),
-                field,
                 allowance,
             )?;
         }
@@ -230,10 +227,8 @@ impl Planner {
     #[doc(alias = "rebuild")]
     pub fn refresh(&mut self) -> Result<(), SearchError> {
         if self.shape.len() > 0 {
-            self.landmarks = Landmarks::default();
             self.costs.map.measure();
-            let field = self.costs.map.ranks(&mut BitRows::default(), &mut Allowance::new(None))?;
-            self.survey(field)?;
+            self.survey()?;
         }
         Ok(())
     }

@@ -2,10 +2,11 @@
 
 use alloc::collections::BTreeMap;
 
+use crate::bitmap::passability::Passability;
 use crate::bitmap::rows::BitRows;
 use crate::bitmap::tiles::{BitTiles, OWNED};
 use crate::collections::allowance::{Allowance, Refused};
-use crate::engine::field::{Code, CostMap, Ranks};
+use crate::engine::field::{Code, CostMap};
 use crate::engine::terrain::EntryCosts;
 use crate::grid::{Pos, Shape, narrow};
 
@@ -26,15 +27,15 @@ pub(super) struct CellCosts {
 }
 
 impl CellCosts {
-    /// Reads a grid that has some cells. It comes with a field in which nothing is reached.
+    /// Reads a grid that has some cells.
     pub(super) fn load(
         costs: &dyn EntryCosts,
         shape: Shape,
         allowance: &mut Allowance,
-    ) -> Result<(Self, Ranks), Refused> {
+    ) -> Result<Self, Refused> {
         let mut this = Self::default();
         this.map.load(shape, &|row, codes| costs.read_codes(Pos::new(row, 0), codes), allowance)?;
-        let ranks = this.map.ranks(&mut this.open, allowance)?;
+        this.map.pack(&mut this.open, allowance)?;
         this.count();
         if this.map.most == CostMap::LARGE {
             let large = this.count_of(CostMap::LARGE);
@@ -45,9 +46,9 @@ impl CellCosts {
         }
         if shape.rows.min(shape.cols) >= OWNED / 4 {
             // From the codes, so that a closure that changes its mind cannot make the copies disagree.
-            this.tiles = Some(BitTiles::whole(&this.open, shape, allowance)?);
+            this.tiles = Some(BitTiles::whole(&this, shape, allowance)?);
         }
-        Ok((this, ranks))
+        Ok(this)
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -133,5 +134,29 @@ impl CellCosts {
         } else if self.dearer_count() == 0 {
             self.map.most = self.map.least;
         }
+    }
+}
+
+impl Passability for CellCosts {
+    fn is_open(&self, pos: Pos) -> bool {
+        self.open.is_open(pos)
+    }
+
+    fn open_block(&self, origin: Pos) -> u64 {
+        self.open.open_block(origin)
+    }
+
+    fn open_run(&self, first: Pos, if_open: u8, bytes: &mut [u8]) {
+        self.map.open_run(first, if_open, bytes);
+    }
+}
+
+impl EntryCosts for CellCosts {
+    fn cost(&self, pos: Pos) -> Option<u64> {
+        self.get(pos)
+    }
+
+    fn read_codes(&self, first: Pos, codes: &mut [Code]) {
+        codes.copy_from_slice(&self.map.codes[self.map.layout.index(first)..][..codes.len()]);
     }
 }

@@ -22,6 +22,8 @@ use crate::grid::{Connectivity, Pos, narrow};
 const SMALLEST_GUIDED: usize = 32;
 /// Dearer cells count as this many times the least cost, which keeps the fields within the buckets' range.
 const MOST_CONTRAST: u16 = 256;
+/// Differences of values up to this fit an `i32`.
+const MOST_VALUE: u64 = 1 << 30;
 /// A gain that spreads to more than one cell of this many is left to the field kernels.
 const CELLS_PER_LOCAL_REPAIR: usize = 256;
 
@@ -40,14 +42,14 @@ pub(super) fn prices(costs: &CellCosts, connectivity: Connectivity, weights: [u6
 }
 
 impl Landmarks {
-    /// `field` has nothing reached, and `sizes` goes by the labels. It has no landmarks if the kernels refuse.
+    /// `sizes` goes by the labels. It has no landmarks if the kernels refuse.
     pub(super) fn build(
         count: usize,
         (costs, prices): (&CellCosts, Prices),
         (labels, sizes): (&Labels, &[usize]),
-        mut field: Ranks,
         allowance: &mut Allowance,
     ) -> Result<Self, Refused> {
+        let mut field = Ranks::unreached(&costs.open, allowance)?;
         let layout = field.layout;
         let mut this = Self { count, ranks: allowance.zeroed(layout.len().saturating_mul(count))? };
         let ground = Ground { open: &costs.open, prices, codes: &costs.map.codes };
@@ -98,17 +100,21 @@ impl Landmarks {
 
     /// The estimate from any open cell to `goal`, by their padded indices. The two are in one component.
     #[inline]
-    pub(super) fn bound_to(&self, goal: usize) -> impl Fn(usize) -> u64 {
-        let of = |cell: usize| &self.ranks[cell * self.count..][..self.count];
+    pub(super) fn bound_to(&self, goal: usize) -> impl Fn(usize) -> u64 + Copy {
+        let of = move |cell: usize| &self.ranks[cell * self.count..][..self.count];
         let there = of(goal);
-        // The distance round a circle, which is cheaper to take and is never more.
-        let gap = |(here, there): (&Rank, &Rank)| here.wrapping_sub(*there).cast_signed().unsigned_abs();
+        // The usual number, for which the loop is unrolled.
+        let eight = <[Rank; 8]>::try_from(there).ok();
+        let gap = |(here, there): (&Rank, &Rank)| here.wrapping_sub(*there).cast_signed().wrapping_abs();
+        #[inline(always)]
         move |cell| {
-            let widest = match (<&[Rank; 8]>::try_from(of(cell)), <&[Rank; 8]>::try_from(there)) {
-                (Ok(here), Ok(there)) => here.iter().zip(there).map(gap).fold(0, u32::max),
-                _ => of(cell).iter().zip(there).map(gap).fold(0, u32::max),
+            let widest = match &eight {
+                Some(there) => {
+                    self.ranks.as_chunks::<8>().0[cell].iter().zip(there).map(gap).fold(0, i32::max)
+                }
+                None => of(cell).iter().zip(there).map(gap).fold(0, i32::max),
             };
-            widest.into()
+            widest.unsigned_abs().into()
         }
     }
 
@@ -229,8 +235,8 @@ fn fill(
     seeds: Vec<Seed>,
     allowance: &mut Allowance,
 ) -> Result<bool, Refused> {
-    let Some(kernel) = FieldKernel::choose(ground, field.0.layout.shape.cols, seeds.len()) else {
+    let Some(kernel) = FieldKernel::choose(ground, field.0.layout.shape.cols, &seeds, field.1) else {
         return Ok(false);
     };
-    Ok(kernel.fill(memory, field, ground, seeds, None, allowance)? == Filled::Whole)
+    Ok(kernel.fill(memory, field, ground, seeds, Some(MOST_VALUE), allowance)? == Filled::Whole)
 }

@@ -6,11 +6,12 @@ use crate::collections::allowance::Refused;
 use crate::engine::answer::Route;
 use crate::engine::error::{SearchError, inside};
 use crate::engine::field::CostMap;
+use crate::engine::kernel::Outcome;
 use crate::engine::kernel::jump_points::{self, JumpRule, Trip};
-use crate::engine::kernel::{Outcome, greedy};
-use crate::engine::router::Router;
-use crate::engine::router::strategy::{EvenKernel, Verdict, prices_of, verdict};
+use crate::engine::router::strategy::{EvenKernel, Verdict, over_uneven_costs, prices_of, verdict};
+use crate::engine::router::{EntryCost, Router};
 use crate::engine::scratch::Scratch;
+use crate::engine::terrain::LeastCost;
 use crate::grid::{Connectivity, Grid, Pos};
 
 /// With more dearer cells than one of this many, a route that ignores them seldom misses them all.
@@ -45,24 +46,31 @@ impl Planner {
         }
         let layout = self.costs.map.layout;
         let to_goal = self.landmarks.bound_to(layout.index(goal));
-        // The start may be a wall, of which the landmarks know nothing.
-        let bound = |pos: Pos| if pos == start { 0 } else { to_goal(layout.index(pos)) };
+        // The landmarks know nothing of walls.
+        let is_on_a_wall = !self.costs.open.is_open(start);
+        let bound = |pos: Pos| if pos == start && is_on_a_wall { 0 } else { to_goal(layout.index(pos)) };
         let trip = Trip { shape: self.shape, starts: &[(start, 0)], goals: &[goal], limit: self.bounds.cost };
-        match self.on_even_ground(trip, bound, scratch)? {
+        match self.on_even_ground(trip, &bound, scratch)? {
             Verdict::Route(route) => return Ok(Some(route)),
             Verdict::NoRoute => return Ok(None),
             Verdict::Undecided => {}
         }
         let grid = Grid::units(self.shape);
-        let mut router = Router::over(&grid, |pos, ()| self.costs.get(pos))
-            .neighbourhood(&self.moves)
-            .weights(self.weights[0], self.weights[1])
-            .start(start)
-            .scratch(scratch);
-        router.bounds = self.bounds;
+        let policy = EntryCost::new(&grid, |pos, ()| self.costs.get(pos));
+        let policy = policy.neighbourhood(&self.moves).weights(self.weights[0], self.weights[1]);
         // A large code is only a weak bound, so the router is then left to find its own.
         let least = self.costs.map.least;
-        let router = if least < CostMap::LARGE { router.min_cost(least.into()) } else { router };
+        let policy = if least < CostMap::LARGE { policy.min_cost(least.into()) } else { policy };
+        if self.bounds.allow_even_kernels(self.shape, 1) {
+            let least_cost = &mut LeastCost::new(&policy, trip.starts, trip.goals, 0);
+            match over_uneven_costs((&policy, &self.costs), trip, least_cost, to_goal, Some(scratch))? {
+                Verdict::Route(route) => return Ok(Some(route)),
+                Verdict::NoRoute => return Ok(None),
+                Verdict::Undecided => {}
+            }
+        }
+        let mut router = Router::new(&grid, &policy).start(start).scratch(scratch);
+        router.bounds = self.bounds;
         router.best_first([goal], |node| node.pos() == goal, bound, None)
     }
 
@@ -78,7 +86,7 @@ impl Planner {
     fn on_even_ground(
         &self,
         trip: Trip<'_>,
-        bound: impl Fn(Pos) -> u64,
+        bound: &dyn Fn(Pos) -> u64,
         scratch: &mut Scratch,
     ) -> Result<Verdict<Route>, Refused> {
         let (&[(start, _)], &[goal]) = (trip.starts, trip.goals) else { return Ok(Verdict::Undecided) };
@@ -96,25 +104,24 @@ impl Planner {
         let Some(rule) = JumpRule::new(connectivity, prices, self.shape, 0) else {
             return Ok(Verdict::Undecided);
         };
-        let is_four_way = connectivity == Connectivity::Four;
         // Landmarks know the dearer cells, so they could overestimate the ground that is searched here.
-        let is_guided = is_even && !self.landmarks.is_empty() && costs.open.is_open(start);
-        let jumps = &mut scratch.router.jump_points;
+        let bound =
+            Some(bound).filter(|_| is_even && !self.landmarks.is_empty() && costs.open.is_open(start));
+        // Four-way, the blocks are faster unless the landmarks show that the way winds.
+        let gap = start.manhattan(goal) as u64;
+        let direct = (gap + 4 + gap / 32).saturating_mul(prices[0]);
+        let jumps = connectivity != Connectivity::Four || bound.is_some_and(|bound| bound(start) > direct);
         let outcome = match &costs.tiles {
-            Some(tiles) if is_guided => {
-                let walk = || greedy::path(&costs.open, start, goal, usize::MAX);
-                match (is_four_way && trip.limit.is_none()).then(walk).flatten() {
-                    Some(cells) => Outcome::Found(cells),
-                    None => jump_points::route(jumps, tiles, rule, trip, bound)?,
-                }
-            }
-            Some(tiles) if !is_four_way => jump_points::route(jumps, tiles, rule, trip, |_| 0)?,
+            Some(tiles) if jumps => match jump_points::direct_route(&costs.open, rule, trip) {
+                Some(cells) => Outcome::Found(cells),
+                None => jump_points::route(&mut scratch.router.jump_points, tiles, rule, trip, bound)?,
+            },
             _ => match EvenKernel::choose(connectivity, prices, trip, &costs.open) {
                 Some(kernel) => kernel.run(&costs.open, prices, trip, Some(scratch))?,
                 None => return Ok(Verdict::Undecided),
             },
         };
-        Ok(match verdict(outcome, prices, trip) {
+        Ok(match verdict(outcome, connectivity, prices, trip) {
             Verdict::Route(route)
                 if !is_even && route.cells[1..].iter().any(|&pos| costs.map.code(pos) != least) =>
             {

@@ -162,21 +162,19 @@ impl<T, F: Fn(Pos, &T) -> Option<u64>> Terrain for EntryCost<'_, T, F> {
     }
 
     fn least_in(&self, row: usize, cols: Range<usize>) -> u64 {
-        const LANES: usize = 16;
-        let mut codes = [CostMap::WALL; 16 * LANES];
-        let mut least = [CostMap::WALL; LANES];
-        for col in cols.clone().step_by(codes.len()) {
-            let len = codes.len().min(cols.end - col);
-            self.read_codes(Pos { row, col }, &mut codes[..len]);
-            // What lies past the end is from this row too, or is a wall.
-            for group in &codes.as_chunks::<LANES>().0[..len.div_ceil(LANES)] {
-                least = core::array::from_fn(|lane| least[lane].min(group[lane]));
-            }
+        // In bytes, of which the compiler compares the most at once.
+        const WALL: u8 = u8::MAX;
+        const LARGE: u8 = WALL - 1;
+        let cells = &self.grid.as_slice()[row * self.grid.cols()..][cols.clone()];
+        let mut least = WALL;
+        for (along, cell) in cells.iter().enumerate() {
+            let cost = (self.cost)(Pos::new(row, cols.start + along), cell);
+            least = least.min(cost.map_or(WALL, |cost| cost.min(LARGE.into()).to_le_bytes()[0]));
         }
-        match least.into_iter().fold(CostMap::WALL, Code::min) {
-            CostMap::WALL => u64::MAX,
-            CostMap::LARGE => cols.filter_map(|col| self.cost(Pos { row, col })).min().unwrap_or(u64::MAX),
-            code => code.into(),
+        match least {
+            WALL => u64::MAX,
+            LARGE => cols.filter_map(|col| self.cost(Pos { row, col })).min().unwrap_or(u64::MAX),
+            cost => cost.into(),
         }
     }
 
@@ -190,7 +188,17 @@ impl<T, F: Fn(Pos, &T) -> Option<u64>> EntryCosts for EntryCost<'_, T, F> {
         (self.cost)(pos, self.grid.cell(pos))
     }
 
-    #[inline(never)]
+    fn read_if_even(&self, first: Pos, cost: u8, bytes: &mut [u8]) -> bool {
+        let cells = &self.grid.as_slice()[self.grid.shape().index(first)..][..bytes.len()];
+        let mut differences = 0;
+        for (along, (byte, cell)) in bytes.iter_mut().zip(cells).enumerate() {
+            let own = (self.cost)(Pos::new(first.row, first.col + along), cell);
+            *byte = u8::from(own.is_some());
+            differences |= own.map_or(0, |own| own.min(u8::MAX.into()).to_le_bytes()[0] ^ cost);
+        }
+        differences == 0
+    }
+
     fn read_codes(&self, first: Pos, codes: &mut [Code]) {
         let cells = &self.grid.as_slice()[self.grid.shape().index(first)..][..codes.len()];
         for (along, (code, cell)) in codes.iter_mut().zip(cells).enumerate() {

@@ -11,7 +11,7 @@ use crate::engine::error::{SearchError, inside};
 use crate::engine::kernel::best_first::BestFirst;
 use crate::engine::move_policy::{MovePolicy, Node};
 use crate::engine::scratch::Memory;
-use crate::engine::terrain::{LeastCost, TerrainRef, straighten};
+use crate::engine::terrain::{Heuristic, LeastCost, TerrainRef, straighten};
 use crate::grid::Pos;
 
 type Answer<S> = Result<Option<Route<S>>, SearchError>;
@@ -25,6 +25,38 @@ struct Closest {
     gap: usize,
     cost: u64,
     node: usize,
+}
+
+/// The estimate of one run of the general kernel.
+struct Guide<'a, P, G, B> {
+    policy: &'a P,
+    goals: &'a G,
+    /// For terrain, it stands in for the policy's own, which would scan the whole grid for the `least` cost.
+    heuristic: Option<Heuristic>,
+    least: u64,
+    bound: &'a B,
+}
+
+impl<P, G: AsRef<[Pos]>, B: Fn(Pos) -> u64> Guide<'_, P, G, B> {
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "with one goal and no estimate, nothing is left of it")]
+    fn estimate<T>(&self, pos: Pos, state: &P::State) -> u64
+    where
+        P: MovePolicy<T>,
+    {
+        let goals = self.goals.as_ref();
+        if !(1..=MOST_GUIDING_GOALS).contains(&goals.len()) {
+            return 0;
+        }
+        let mut nearest = u64::MAX;
+        for &goal in goals {
+            nearest = nearest.min(match &self.heuristic {
+                Some(heuristic) => heuristic.cost(pos, goal, self.least),
+                None => self.policy.estimate(pos, state, goal),
+            });
+        }
+        nearest.max((self.bound)(pos))
+    }
 }
 
 impl<T, P: MovePolicy<T>> Router<'_, T, P>
@@ -165,40 +197,40 @@ where
         gap: Gap<'_>,
     ) -> Answer<P::State> {
         let Self { grid, policy, starts, bounds, scratch, .. } = self;
-        // An estimate for each of many goals would cost more than it saves.
-        let guides = || Some(goals.as_ref()).filter(|goals| goals.len() <= MOST_GUIDING_GOALS).unwrap_or(&[]);
         let terrain = policy.__terrain(&grid).map(|terrain| terrain.0);
         let origins = terrain.map(|_| starts.as_starts()).unwrap_or_default();
         let heuristic = terrain.map(|terrain| terrain.expander().heuristic);
-        let guided = terrain.filter(|_| !guides().is_empty());
-        let mut least_cost = guided.map(|terrain| LeastCost::new(terrain, &origins, guides(), 0));
+        let guided = terrain.filter(|_| (1..=MOST_GUIDING_GOALS).contains(&goals.as_ref().len()));
+        let mut least_cost = guided.map(|terrain| LeastCost::new(terrain, &origins, goals.as_ref(), 0));
         let mut memory = Memory::of(scratch, |scratch| &mut scratch.router);
         // It goes round again only if cheaper ground turns up than the estimate allowed for.
         loop {
             let least = least_cost.as_ref().map_or(0, LeastCost::least);
-            let estimate = |pos: Pos, state: &P::State| {
-                let to_goal = |&goal: &Pos| match &heuristic {
-                    Some(heuristic) => heuristic.cost(pos, goal, least).max(bound(pos)),
-                    None => policy.estimate(pos, state, goal),
-                };
-                guides().iter().map(to_goal).min().unwrap_or(0)
-            };
+            let guide = Guide { policy: &policy, goals: &goals, heuristic, least, bound: &bound };
             let mut is_stale = false;
             let mut closest: Option<Closest> = None;
             let mut closed = 0;
             let mut search = BestFirst::new(&mut memory.get().general, grid, bounds);
-            let ended = search.run(&policy, &starts, &estimate, |node| {
-                if let Some(least_cost) = least_cost.as_mut().filter(|least_cost| !least_cost.is_final()) {
-                    let total = node.cost().saturating_add(estimate(node.pos(), node.state()));
-                    is_stale = !least_cost.holds_for(total.min(bounds.cost.unwrap_or(u64::MAX)));
-                }
-                if let Some(gap) = gap {
-                    let this = Closest { gap: gap(node.pos()), cost: node.cost(), node: closed };
-                    closest = Some(closest.map_or(this, |closest| closest.min(this)));
-                    closed += 1;
-                }
-                is_stale || is_goal(node)
-            });
+            let ended = search.run(
+                &policy,
+                &starts,
+                #[inline(always)]
+                |pos, state| guide.estimate(pos, state),
+                #[inline(always)]
+                |node| {
+                    if let Some(least_cost) = least_cost.as_mut().filter(|least_cost| !least_cost.is_final())
+                    {
+                        let total = node.cost().saturating_add(guide.estimate(node.pos(), node.state()));
+                        is_stale = !least_cost.holds_for(total.min(bounds.cost.unwrap_or(u64::MAX)));
+                    }
+                    if let Some(gap) = gap {
+                        let this = Closest { gap: gap(node.pos()), cost: node.cost(), node: closed };
+                        closest = Some(closest.map_or(this, |closest| closest.min(this)));
+                        closed += 1;
+                    }
+                    is_stale || is_goal(node)
+                },
+            );
             let (node, cost) = match (ended, closest) {
                 _ if is_stale => continue,
                 (Ok(Some(cost)), _) => (search.closed().len() - 1, cost),

@@ -8,14 +8,15 @@ use crate::bitmap::passability::Passability;
 use crate::bitmap::tiles::LazyTiles;
 use crate::collections::allowance::{Allowance, Refused};
 use crate::engine::answer::{CostField, Route};
-use crate::engine::field::{Payer, Prices, Seed};
+use crate::engine::field::{Payer, Prices, Ranks, Seed, prefers_diagonals};
 use crate::engine::fill::{FieldKernel, Filled, Ground};
+use crate::engine::kernel::a_star::{self, Ending};
 use crate::engine::kernel::best_first::{Bounds, RouterMemory};
 use crate::engine::kernel::jump_points::{self, JumpRule, Trip};
 use crate::engine::kernel::{Outcome, greedy, hadlock};
 use crate::engine::scratch::{Memory, Scratch};
 use crate::engine::terrain::{EntryCosts, LeastCost, Terrain};
-use crate::grid::{Connectivity, Pos, narrow};
+use crate::grid::{Connectivity, Neighbourhood, Pos, narrow};
 
 /// With more, an estimate costs more than it saves.
 pub(super) const MOST_GUIDING_GOALS: usize = 16;
@@ -57,7 +58,7 @@ impl EvenKernel {
             (Connectivity::Four, &[(start, _)], &[goal]) if start != goal && map.is_open(start) => {
                 Some(Self::Blocks { start, goal })
             }
-            _ => (trip.goals.len() <= MOST_GUIDING_GOALS).then_some(Self::JumpPoints(rule)),
+            _ => Some(Self::JumpPoints(rule)),
         }
     }
 
@@ -79,9 +80,12 @@ impl EvenKernel {
                 Ok(hadlock::path(memory.get(), map, trip.shape, start, goal, limit))
             }
             Self::JumpPoints(rule) => {
+                if let Some(cells) = jump_points::direct_route(map, rule, trip) {
+                    return Ok(Outcome::Found(cells));
+                }
                 let mut memory = Memory::of(scratch, |scratch| &mut scratch.router);
                 let RouterMemory { jump_points, tiles, .. } = memory.get();
-                jump_points::route(jump_points, LazyTiles::new(tiles, map, trip.shape), rule, trip, |_| 0)
+                jump_points::route(jump_points, LazyTiles::new(tiles, map, trip.shape), rule, trip, None)
             }
         }
     }
@@ -90,6 +94,7 @@ impl EvenKernel {
 /// What an `EvenKernel` found, priced.
 pub(in crate::engine) fn verdict(
     outcome: Outcome,
+    connectivity: Connectivity,
     [straight, diagonal]: [u64; 2],
     trip: Trip<'_>,
 ) -> Verdict<Route> {
@@ -98,7 +103,12 @@ pub(in crate::engine) fn verdict(
             let from_there = trip.starts.iter().filter(|&&(start, _)| start == cells[0]);
             let paid = from_there.map(|&(_, paid)| paid).min().unwrap_or(0);
             let is_diagonal = |step: &&[Pos]| step[0].row != step[1].row && step[0].col != step[1].col;
-            let diagonals = cells.windows(2).filter(is_diagonal).count() as u64;
+            // Four-way routes have none, and need not be looked through.
+            let diagonals = if connectivity == Connectivity::Four {
+                0
+            } else {
+                cells.windows(2).filter(is_diagonal).count() as u64
+            };
             let cost = paid + diagonals * diagonal + (cells.len() as u64 - 1 - diagonals) * straight;
             debug_assert!(trip.limit.is_none_or(|limit| cost <= limit));
             Verdict::Route(Route { cost, states: vec![(); cells.len()], cells })
@@ -115,16 +125,13 @@ pub(in crate::engine) fn prices_of(cost: u64, [straight, diagonal]: [u64; 2]) ->
     [straight, diagonal].map(|weight| weight.saturating_mul(cost))
 }
 
-/// Answers a route query from entry costs, if the goals are walls or the ground turns out to be even.
-///
-/// It need not know that beforehand. A route that is found as if every cell had one cost is the cheapest if its
-/// own cells have that cost, and none that could matter has less.
+/// Answers a route query from entry costs, if the goals are walls or a fast kernel can hold the costs.
 pub(super) fn shortcut(
     terrain: &dyn Terrain,
     starts: &[(Pos, u64)],
     goals: &[Pos],
     bounds: Bounds,
-    scratch: Option<&mut Scratch>,
+    mut scratch: Option<&mut Scratch>,
 ) -> Result<Verdict<Route>, Refused> {
     let Some(costs) = terrain.entry_costs() else { return Ok(Verdict::Undecided) };
     let is_start = |goal: &Pos| starts.iter().any(|(start, _)| start == goal);
@@ -133,24 +140,81 @@ pub(super) fn shortcut(
         let is_hopeless = starts.len().min(goals.len()) <= MOST_GUIDING_GOALS && !goals.iter().any(is_start);
         return Ok(if is_hopeless { Verdict::NoRoute } else { Verdict::Undecided });
     };
-    let expander = terrain.expander();
-    let prices = prices_of(cost, expander.weights);
-    let trip = Trip { shape: expander.shape, starts, goals, limit: bounds.cost };
-    let kernel = (expander.connectivity)
-        .filter(|_| bounds.allow_even_kernels(trip.shape, starts.len()))
-        .filter(|_| goals.iter().all(|&goal| costs.cost(goal) == Some(cost)))
-        .and_then(|connectivity| EvenKernel::choose(connectivity, prices, trip, costs));
-    let Some(kernel) = kernel else { return Ok(Verdict::Undecided) };
-    let mut least_cost = LeastCost::new(terrain, starts, goals, cost);
-    if least_cost.least() < cost {
+    let trip = Trip { shape: terrain.expander().shape, starts, goals, limit: bounds.cost };
+    if goals.len() > MOST_GUIDING_GOALS || !bounds.allow_even_kernels(trip.shape, starts.len()) {
         return Ok(Verdict::Undecided);
     }
+    let mut least_cost = LeastCost::new(terrain, starts, goals, cost);
+    match as_if_even((terrain, costs), cost, trip, &mut least_cost, scratch.as_deref_mut())? {
+        Verdict::Undecided => {
+            least_cost.take_known();
+            over_uneven_costs((terrain, costs), trip, &mut least_cost, |_| 0, scratch)
+        }
+        verdict => Ok(verdict),
+    }
+}
+
+/// The ground need not be known to be even. A route that is found as if every cell had one `cost` is the cheapest
+/// if its own cells have that cost, and none that could matter has less.
+fn as_if_even(
+    (terrain, costs): (&dyn Terrain, &dyn EntryCosts),
+    cost: u64,
+    trip: Trip<'_>,
+    least_cost: &mut LeastCost<'_>,
+    scratch: Option<&mut Scratch>,
+) -> Result<Verdict<Route>, Refused> {
+    let expander = terrain.expander();
+    let prices = prices_of(cost, expander.weights);
+    // A glance round the first goal spares most uneven ground a wasted search.
+    let round_goal = Neighbourhood::EIGHT.offsets().iter().map(|&offset| trip.goals[0].shifted(offset));
+    let mut round_goal = round_goal.filter(|&pos| trip.shape.contains(pos)).filter_map(|pos| costs.cost(pos));
+    let looks_even =
+        least_cost.least() >= cost && is_all_at(costs, trip.goals, cost) && round_goal.all(|it| it == cost);
+    let Some(connectivity) = expander.connectivity.filter(|_| looks_even) else {
+        return Ok(Verdict::Undecided);
+    };
+    let Some(kernel) = EvenKernel::choose(connectivity, prices, trip, costs) else {
+        return Ok(Verdict::Undecided);
+    };
     let mut is_cheapest =
         |route: &Route| is_all_at(costs, &route.cells[1..], cost) && least_cost.holds_for(route.cost);
-    Ok(match verdict(kernel.run(costs, prices, trip, scratch)?, prices, trip) {
+    Ok(match verdict(kernel.run(costs, prices, trip, scratch)?, connectivity, prices, trip) {
         Verdict::Route(route) if !is_cheapest(&route) => Verdict::Undecided,
         verdict => verdict,
     })
+}
+
+/// A* on flat arrays, where it can hold the query. `bound` is a further estimate, by padded index.
+pub(in crate::engine) fn over_uneven_costs(
+    (terrain, costs): (&dyn Terrain, &dyn EntryCosts),
+    trip: Trip<'_>,
+    least_cost: &mut LeastCost<'_>,
+    bound: impl Fn(usize) -> u64 + Copy,
+    scratch: Option<&mut Scratch>,
+) -> Result<Verdict<Route>, Refused> {
+    let expander = terrain.expander();
+    let prices =
+        expander.connectivity.and_then(|connectivity| a_star::prices(connectivity, expander.weights));
+    let Some(prices) = prices else { return Ok(Verdict::Undecided) };
+    // It leaves no wall, and breaks ties only for straight steps.
+    if !trip.starts.iter().all(|&(start, _)| costs.is_open(start))
+        || (expander.has_ties() && prefers_diagonals(expander.weights))
+    {
+        return Ok(Verdict::Undecided);
+    }
+    let mut memory = Memory::of(scratch, |scratch| &mut scratch.router);
+    loop {
+        return Ok(
+            match a_star::route(&mut memory.get().a_star, (costs, prices), trip, least_cost, bound)? {
+                Ending::Stale => continue,
+                Ending::Found { cells, cost } => {
+                    Verdict::Route(Route { cost, states: vec![(); cells.len()], cells })
+                }
+                Ending::NoRoute => Verdict::NoRoute,
+                Ending::Undecided => Verdict::Undecided,
+            },
+        );
+    }
 }
 
 fn is_all_at(costs: &dyn EntryCosts, cells: &[Pos], cost: u64) -> bool {
@@ -187,23 +251,42 @@ impl<'a> WholeField<'a> {
         let RouterMemory { cost_map, open, fill, .. } = memory;
         let allowance = &mut Allowance::new(None);
         let expander = self.terrain.expander();
-        cost_map.load(
-            expander.shape,
-            &|row, codes| self.costs.read_codes(Pos::new(row, 0), codes),
-            allowance,
-        )?;
-        let prices = Prices::new(self.connectivity, expander.weights, payer, [cost_map.least, cost_map.most]);
-        // The way back down a field needs every step to cost something.
-        let Some(prices) = prices.filter(|prices| prices.cheapest() > 0) else { return Ok(None) };
-        let mut ranks = cost_map.ranks(open, allowance)?;
-        let ground = Ground { open, prices, codes: &cost_map.codes };
-        let Some(kernel) = FieldKernel::choose(ground, expander.shape.cols, self.starts.len()) else {
-            return Ok(None);
+        let range = match self.costs.cost(self.starts[0].0).and_then(|cost| u8::try_from(cost).ok()) {
+            Some(cost @ ..u8::MAX)
+                if open.load(
+                    expander.shape,
+                    &|first, bytes| self.costs.read_if_even(first, cost, bytes),
+                    allowance,
+                )? =>
+            {
+                [cost.into(); 2]
+            }
+            _ => {
+                cost_map.load(
+                    expander.shape,
+                    &|row, codes| self.costs.read_codes(Pos::new(row, 0), codes),
+                    allowance,
+                )?;
+                cost_map.pack(open, allowance)?;
+                [cost_map.least, cost_map.most]
+            }
         };
+        let prices = Prices::new(self.connectivity, expander.weights, payer, range);
+        // The way back down a field needs every step to cost something. A rule that changes its mind about a
+        // start is left to the general kernel too.
+        let is_sound = self.starts.iter().all(|&(start, _)| open.is_open(start));
+        let Some(prices) = prices.filter(|prices| is_sound && prices.cheapest() > 0) else { return Ok(None) };
+        let mut ranks = Ranks::unreached(open, allowance)?;
+        let ground = Ground { open, prices, codes: &cost_map.codes };
         let seed = |&(pos, paid): &(Pos, u64)| {
             Some(Seed { rank: (paid + 1).try_into().ok()?, cell: narrow(ranks.layout.index(pos)) })
         };
-        let Some(seeds) = self.starts.iter().map(seed).collect() else { return Ok(None) };
+        let Some(seeds) = self.starts.iter().map(seed).collect::<Option<Vec<Seed>>>() else {
+            return Ok(None);
+        };
+        let Some(kernel) = FieldKernel::choose(ground, expander.shape.cols, &seeds, false) else {
+            return Ok(None);
+        };
         let filled = kernel.fill(fill, (&mut ranks, false), ground, seeds, limit, allowance)?;
         let codes = if prices.is_even() { Vec::new() } else { core::mem::take(&mut cost_map.codes) };
         Ok((filled != Filled::Overflowed)

@@ -88,13 +88,13 @@ impl Query<'_> {
         let mut memory = Memory::of(scratch, |scratch| &mut scratch.router);
         let RouterMemory { open, fill, .. } = memory.get();
         let allowance = &mut Allowance::new(None);
-        let read_row = |row: usize, bytes: &mut [u8]| map.open_run(Pos::new(row, 0), 1, bytes);
-        let mut ranks = Ranks::load(self.shape, &read_row, open, allowance)?;
+        open.load_from(map, self.shape, allowance)?;
+        let mut ranks = Ranks::unreached(open, allowance)?;
         let starts = self.each_start().filter(|&start| open.is_open(start));
         let seeds: Vec<Seed> =
             starts.map(|start| Seed { rank: 1, cell: narrow(ranks.layout.index(start)) }).collect();
         let ground = Ground { open, prices: Prices::steps(connectivity), codes: &[] };
-        let kernel = FieldKernel::choose(ground, self.shape.cols, seeds.len()).unwrap_or(FieldKernel::Dial);
+        let kernel = FieldKernel::choose(ground, self.shape.cols, &seeds, false).unwrap_or(FieldKernel::Dial);
         let filled =
             kernel.fill(fill, (&mut ranks, false), ground, seeds, self.limit.map(u64::from), allowance)?;
         let moves = Neighbourhood::clone(&self.moves);

@@ -88,6 +88,14 @@ impl<'a> LeastCost<'a> {
         found
     }
 
+    /// Takes the policy's own figure for the whole grid, if it has one.
+    pub(in crate::engine) fn take_known(&mut self) {
+        if let Some(least) = self.terrain.expander().known_least() {
+            self.least = least;
+            self.holds_up_to = u64::MAX;
+        }
+    }
+
     #[inline]
     pub(in crate::engine) fn least(&self) -> u64 {
         self.least

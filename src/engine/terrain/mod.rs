@@ -10,6 +10,7 @@ mod traits;
 pub use expander::Step;
 
 pub(super) use expander::{Expander, Link, Way};
+pub(super) use heuristic::Heuristic;
 pub(super) use least_cost::{LeastCost, least_of_all};
 pub(super) use straighten::{straighten, straightest_step};
 pub(super) use traits::{EntryCosts, Terrain, TerrainRef};

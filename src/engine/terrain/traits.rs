@@ -25,6 +25,14 @@ pub(in crate::engine) trait EntryCosts: Passability {
 
     /// Writes the code of each cell of a row, from `first` on.
     fn read_codes(&self, first: Pos, codes: &mut [Code]);
+
+    /// Writes 1 for each open cell of a row and 0 for each wall, and tells whether all the open ones have this
+    /// `cost`, which is below 255. In bytes, this is twice as fast as reading codes.
+    fn read_if_even(&self, first: Pos, cost: u8, bytes: &mut [u8]) -> bool {
+        self.open_run(first, 1, bytes);
+        (first.col..first.col + bytes.len())
+            .all(|col| self.cost(Pos { col, ..first }).is_none_or(|it| it == cost.into()))
+    }
 }
 
 /// How a policy shows that it is terrain. Users can neither name nor make one.

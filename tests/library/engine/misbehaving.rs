@@ -7,6 +7,7 @@ use gridwave::{
     Access, CellPolicy, EntryCost, Grid, Neighbourhood, Pos, Router, Scratch, Search, SearchError, Wave,
 };
 
+use crate::land::{Cost, Land};
 use crate::maps::{self, Rng};
 use crate::oracle;
 
@@ -96,6 +97,61 @@ fn a_router_that_panicked_leaves_the_scratch_usable() {
     }));
     assert!(outcome.is_err());
     assert_eq!(router().scratch(scratch).costs(), router().costs());
+}
+
+/// Runs one kind of query over costs, and sums its answer up.
+fn ask_costs(
+    kind: usize,
+    router: Router<'_, Cost, EntryCost<'_, Cost, impl Fn(Pos, &Cost) -> Cost>>,
+    ends: [Pos; 2],
+    scratch: &mut Scratch,
+) -> Option<u64> {
+    let [start, goal] = ends;
+    if kind == 0 {
+        let mut planner = router.planner().unwrap();
+        planner.set(goal, Some(1)).unwrap();
+        return planner.route(start, goal, scratch).unwrap().map(|route| route.cost());
+    }
+    let router = router.start(start).scratch(scratch);
+    match kind {
+        1 | 2 => router.route_to(goal).unwrap().map(|route| route.cost()),
+        3 => router.route_towards(goal).unwrap().map(|route| route.cost()),
+        4 => router.costs().unwrap().path_to(goal).map(|path| path.steps() as u64),
+        5 => router.flow_field().unwrap().path_from(goal).map(|path| path.steps() as u64),
+        6 => router.cost_limit(300).flow_field().unwrap().path_from(goal).map(|path| path.steps() as u64),
+        _ => Some(router.state_graph().unwrap().dead_ends(|pos, ()| pos == goal).len() as u64),
+    }
+}
+
+#[test]
+fn costs_that_lie_or_panic_leave_the_scratch_usable() {
+    let scratch = &mut Scratch::new();
+    let mut panics = 0;
+    for seed in 0..1500 {
+        let rng = &mut Rng(seed);
+        let land = if rng.chance(50) { Land::any_even(rng) } else { Land::any(rng) };
+        let ends = [land.any_cell(rng), land.any_cell(rng)];
+        let kind = rng.below(8);
+        let fuse = Cell::new(if rng.chance(50) { rng.below(land.costs.len()) } else { usize::MAX });
+        let rogue = Rogue { rng: RefCell::new(Rng(seed)), fuse, size: (0, 0) };
+        let lies = rng.pick(&[1, 10, 60]);
+        let other = rng.pick(&[Some(1), Some(0), Some(2), Some(1 << 20)]);
+        let cost = |_, &cost: &Cost| {
+            rogue.burn();
+            let rng = &mut rogue.rng.borrow_mut();
+            if rng.chance(lies) { rng.pick(&[None, other]) } else { cost }
+        };
+        let router = Router::over(&land.costs, cost)
+            .neighbourhood(&land.moves)
+            .weights(land.weights[0], land.weights[1]);
+        if let Err(cause) = catch_unwind(AssertUnwindSafe(|| ask_costs(kind, router, ends, scratch))) {
+            assert!(cause.is::<()>(), "seed {seed}: the panic is not the policy's");
+            panics += 1;
+        }
+        let honest = |scratch| ask_costs(kind, land.router(), ends, scratch);
+        assert_eq!(honest(scratch), honest(&mut Scratch::new()), "seed {seed}");
+    }
+    assert!(panics > 400);
 }
 
 struct OnStart(fn(&mut Wave<'_>));

@@ -94,8 +94,60 @@ fn every_query_is_quick_on_a_grid_with_no_cells() {
         }
         let router = Router::new(&grid, EntryCost::new(&grid, |_, _| Some(1)));
         assert_eq!(router.start_outside().costs().unwrap().iter().count(), 0);
+        let router = || Router::over(&grid, |_, _| Some(1)).start_outside();
+        assert!(
+            router().flow_field().unwrap().to_grid().is_empty() && router().state_graph().unwrap().is_empty()
+        );
+        assert!(router().route_towards((0, 0)).is_err());
+        let mut planner = router().planner().unwrap();
+        assert!(
+            planner.set((0, 0), None).is_err()
+                && planner.refresh().is_ok()
+                && !planner.joined((0, 0), (0, 0))
+        );
         assert!(collect_documents(&grid, &KeySet::new()).region().is_empty());
         assert_eq!(KeyWalk::new(&grid).start_outside().collect_documents().unwrap().steps(), 0);
         assert!(Picture::of_tiles(&grid).to_svg().ends_with("</svg>\n"));
     }
+}
+
+#[test]
+fn fields_and_routes_cross_a_grid_that_is_one_long_line() {
+    const LEN: usize = 300_000;
+    for (rows, cols) in [(1, LEN), (LEN, 1)] {
+        let grid = Grid::filled(rows, cols, ()).unwrap();
+        let end = Pos::new(rows - 1, cols - 1);
+        // The totals are below, near and far above what 32 bits hold.
+        for weight in [1, 14_316, 1 << 27] {
+            let router = || {
+                Router::over(&grid, |_, ()| Some(1))
+                    .neighbourhood(Neighbourhood::EIGHT)
+                    .weights(weight, weight + 1)
+            };
+            let costs = [
+                router().start((0, 0)).route_to(end).unwrap().map(|route| route.cost()),
+                router().start((0, 0)).flow_field().unwrap().get(end),
+                router()
+                    .planner()
+                    .unwrap()
+                    .route((0, 0), end, &mut gridwave::Scratch::new())
+                    .unwrap()
+                    .map(|route| route.cost()),
+            ];
+            assert_eq!(costs, [Some(weight * (LEN as u64 - 1)); 3]);
+        }
+    }
+}
+
+#[test]
+fn costs_at_the_top_of_the_range_overflow_only_where_they_must() {
+    let grid = Grid::filled(20, 20, ()).unwrap();
+    let router = |cost| Router::over(&grid, move |_, ()| Some(cost)).neighbourhood(Neighbourhood::EIGHT);
+    let route = |cost| router(cost).planner()?.route((0, 0), (0, 2), &mut gridwave::Scratch::new());
+    assert_eq!(route(u64::MAX / 2).unwrap().map(|route| route.cost()), Some(u64::MAX - 1));
+    assert!(matches!(route(u64::MAX / 2 + 1), Err(SearchError::CostOverflow { .. })));
+    assert!(matches!(router(u64::MAX).start((0, 0)).flow_field(), Err(SearchError::CostOverflow { .. })));
+    let late = || router(1).start_with_cost((0, 0), (), u64::MAX - 19);
+    assert_eq!(late().route_to((19, 19)).unwrap().map(|route| route.cost()), Some(u64::MAX));
+    assert_eq!(late().flow_field().unwrap().get((19, 19)), Some(u64::MAX));
 }

@@ -24,6 +24,7 @@ use crate::grid::{Grid, Pos, Shape, narrow};
 pub(in crate::engine) struct RouterMemory {
     pub(in crate::engine) general: BestFirstMemory,
     pub(in crate::engine) jump_points: super::jump_points::JumpMemory,
+    pub(in crate::engine) a_star: super::a_star::AStarMemory,
     pub(in crate::engine) tiles: crate::bitmap::tiles::BitTiles,
     pub(in crate::engine) cost_map: crate::engine::field::CostMap,
     pub(in crate::engine) open: crate::bitmap::rows::BitRows,
@@ -150,6 +151,7 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         let mut arrivals = 0_u64;
         // The starts are the moves of a node that is nowhere.
         let mut parent = NO_PARENT;
+        let mut parents_state = 0;
         loop {
             if let Some(kept) = kept.as_mut().filter(|_| parent != NO_PARENT) {
                 keep(kept, (parent, moves), grid.shape(), states, allowance)?;
@@ -158,7 +160,13 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
             let paid = *paid;
             for Move { pos, state, cost: step_cost } in priced.drain(..) {
                 inside(grid.shape(), pos)?;
-                let state = states.intern(state, allowance)?;
+                // Most moves keep the state, and a small one is quicker to compare than to look up.
+                let is_same =
+                    size_of::<S>() <= 16 && parent != NO_PARENT && state == *states.value(parents_state);
+                let state = if is_same { parents_state } else { states.intern(state, allowance)? };
+                if size_of::<S>() > 0 && table.rules_out_in(pos, state, paid.wrapping_add(step_cost)) {
+                    continue;
+                }
                 if step_cost > limit - paid {
                     note_over_limit(table, over_limit, pos, state, allowance)?;
                     continue;
@@ -183,6 +191,7 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
             }
             let Some(best) = nodes.close_best(table, allowance)? else { return Ok(None) };
             parent = narrow(nodes.closed().len() - 1);
+            parents_state = best.state;
             moves.paid = best.cost;
             let node =
                 Node { grid: &grid, pos: best.pos(), state: states.value(best.state), cost: best.cost };

@@ -77,6 +77,7 @@ impl Nodes {
         (self.list.len() + in_heap, listed.chain(waiting))
     }
 
+    #[inline]
     pub(super) fn closed(&self) -> &[ClosedNode] {
         &self.list[..self.closed]
     }
@@ -125,7 +126,7 @@ impl Nodes {
             self.reopen(waiting, table)
         } else {
             loop {
-                let Some(node) = self.heap.pop() else { return Ok(None) };
+                let Some((_, node)) = self.heap.pop() else { return Ok(None) };
                 if table.least(node.pos(), node.state) == Some(node.cost) {
                     allowance.push(&mut self.list, node.close(self.shape))?;
                     break node;

@@ -11,7 +11,8 @@ use super::visited::VisitedMap;
 use crate::bitmap::bits::WORD;
 use crate::bitmap::blocks::PaddedLayout;
 use crate::bitmap::passability::Passability;
-use crate::grid::{Neighbourhood, Pos, Shape};
+use crate::engine::field::{Ranks, Seed};
+use crate::grid::{Connectivity, Neighbourhood, Pos, Shape};
 
 /// One more than the distance, so that zeroed memory is walls.
 pub(in crate::engine) type Rank = u32;
@@ -98,5 +99,33 @@ impl CellBfs<Rank> {
     /// The rank of each index of the grid's `PaddedLayout`. It uses up the search.
     pub(in crate::engine) fn take_ranks(&mut self) -> Vec<Rank> {
         mem::take(&mut self.visited).marks
+    }
+}
+
+impl CellBfs<Rank> {
+    /// Spreads steps over `ranks`, in which nothing is reached, and tells whether the limit left cells out.
+    pub(in crate::engine) fn fill(
+        &mut self,
+        ranks: &mut Ranks,
+        map: &dyn Passability,
+        connectivity: Connectivity,
+        seeds: &[Seed],
+        limit: Option<u32>,
+    ) -> bool {
+        let moves = match connectivity {
+            Connectivity::Four => Neighbourhood::FOUR,
+            Connectivity::Eight(corners) => Neighbourhood::eight(corners),
+        };
+        self.visited = VisitedMap::loaded(ranks.layout, mem::take(&mut ranks.cells));
+        self.begin_queue(&moves, limit);
+        for seed in seeds {
+            self.add_start(map, ranks.layout.pos(seed.cell));
+        }
+        self.find(map, &moves, |bfs| {
+            bfs.forget();
+            None::<()>
+        });
+        ranks.cells = mem::take(&mut self.visited).marks;
+        self.is_cut_off()
     }
 }

@@ -7,6 +7,7 @@
 //!
 //! Invariants: a node lies some steps of a ray, and then one straight jump, from its parent. The estimate is
 //! consistent, so a closed node is final. Pausing a ray or a jump at a node of its own loses nothing.
+#![expect(clippy::inline_always, reason = "a heading is then a constant")]
 
 mod scan;
 #[cfg(test)]
@@ -14,8 +15,9 @@ mod tests;
 
 use alloc::vec::Vec;
 
-use self::scan::{Surroundings, scan};
+use self::scan::{Jump, Surroundings, scan};
 use super::Outcome;
+use crate::bitmap::passability::Passability;
 use crate::bitmap::tiles::TileSource;
 use crate::collections::allowance::{Allowance, Refused};
 use crate::collections::radix_heap::RadixHeap;
@@ -97,13 +99,68 @@ pub(in crate::engine) struct JumpMemory {
     open: RadixHeap<u32>,
 }
 
+/// The cells of an eight-way route that turns at most once, if nothing is in its way.
+/// It is worth trying first, since it needs no tiles.
+pub(in crate::engine) fn direct_route(
+    map: &dyn Passability,
+    rule: JumpRule,
+    trip: Trip<'_>,
+) -> Option<Vec<Pos>> {
+    let (&[(start, paid)], &[goal], Connectivity::Eight(corners)) =
+        (trip.starts, trip.goals, rule.connectivity)
+    else {
+        return None;
+    };
+    if trip.limit.is_some_and(|limit| paid + rule.between(start, goal) / rule.scale > limit) {
+        return None;
+    }
+    let is_clear = |from: Pos, to: Pos| {
+        let mut at = from;
+        while at != to {
+            let next = toward(at, to);
+            let is_straight = next.row == at.row || next.col == at.col;
+            let is_free = |row: usize, col: usize| map.is_open(Pos { row, col });
+            if !map.is_open(next)
+                || !(is_straight || corners.allows(is_free(at.row, next.col), is_free(next.row, at.col)))
+            {
+                return false;
+            }
+            at = next;
+        }
+        true
+    };
+    let line = |from: Pos, to: Pos| -> Vec<Pos> {
+        let mut at = from;
+        let steps = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col));
+        (0..=steps)
+            .map(|_| {
+                let next = toward(at, to);
+                core::mem::replace(&mut at, next)
+            })
+            .collect()
+    };
+    if is_clear(start, goal) {
+        return Some(line(start, goal));
+    }
+    // The same way with its diagonals last.
+    let mut cells = is_clear(goal, start).then(|| line(goal, start))?;
+    cells.reverse();
+    Some(cells)
+}
+
+/// One step nearer, diagonally where that gains on both axes.
+#[inline]
+fn toward(from: Pos, to: Pos) -> Pos {
+    from.shifted((to.row.cmp(&from.row) as isize, to.col.cmp(&from.col) as isize))
+}
+
 /// The cells of a cheapest route. `bound` is a consistent estimate in true costs, if there is a good one.
 pub(in crate::engine) fn route(
     memory: &mut JumpMemory,
     tiles: impl TileSource,
     rule: JumpRule,
     trip: Trip<'_>,
-    bound: impl Fn(Pos) -> u64,
+    bound: Option<&dyn Fn(Pos) -> u64>,
 ) -> Result<Outcome, Refused> {
     let mut allowance = Allowance::new(None);
     if memory.node_at.len() < trip.shape.len() {
@@ -126,8 +183,11 @@ pub(in crate::engine) fn route(
         corners,
         trip,
         bound,
+        goal_rows: trip.goals.iter().fold(0, |rows, goal| rows | 1 << (goal.row % 64)),
+        goal_cols: trip.goals.iter().fold(0, |cols, goal| cols | 1 << (goal.col % 64)),
+        cuts_corners: corners.allows(true, false),
         reach: gap + 16,
-        patience: (gap / 4).clamp(4, 32),
+        patience: (gap / 4).clamp(4, 16),
         parent: 0,
         allowance,
         refused: None,
@@ -135,13 +195,17 @@ pub(in crate::engine) fn route(
     search.run()
 }
 
-struct JumpSearch<'a, S, B> {
+struct JumpSearch<'a, S> {
     memory: &'a mut JumpMemory,
     tiles: S,
     rule: JumpRule,
     corners: Corners,
+    cuts_corners: bool,
     trip: Trip<'a>,
-    bound: B,
+    bound: Option<&'a dyn Fn(Pos) -> u64>,
+    /// A bit for the row, and for the column, of each goal, modulo 64. Few jumps need to look for a goal.
+    goal_rows: u64,
+    goal_cols: u64,
     /// How far a jump goes, and a ray that leads away from the goal, before it pauses. Without these a short
     /// trip on open ground would scan the whole grid.
     reach: usize,
@@ -152,21 +216,17 @@ struct JumpSearch<'a, S, B> {
     refused: Option<Refused>,
 }
 
-impl<S: TileSource, B: Fn(Pos) -> u64> JumpSearch<'_, S, B> {
+impl<S: TileSource> JumpSearch<'_, S> {
     fn run(&mut self) -> Result<Outcome, Refused> {
         for &(start, paid) in self.trip.starts {
             self.open(start, paid * self.rule.scale, ANY_HEADING);
         }
-        while let Some(number) = self.memory.open.pop() {
+        while let Some((total, number)) = self.memory.open.pop() {
             let node = self.memory.nodes[number as usize];
             if node.is_closed {
                 continue;
             }
-            if self
-                .trip
-                .limit
-                .is_some_and(|limit| (node.cost + self.estimate(node.pos)) / self.rule.scale > limit)
-            {
+            if self.trip.limit.is_some_and(|limit| total / self.rule.scale > limit) {
                 return Ok(Outcome::TooLong);
             }
             if self.trip.goals.contains(&node.pos) {
@@ -181,8 +241,11 @@ impl<S: TileSource, B: Fn(Pos) -> u64> JumpSearch<'_, S, B> {
 
     #[inline]
     fn estimate(&self, pos: Pos) -> u64 {
-        let octile = self.trip.goals.iter().map(|&goal| self.rule.between(pos, goal)).min();
-        octile.unwrap_or(0).max((self.bound)(pos) * self.rule.scale)
+        let mut octile = u64::MAX;
+        for &goal in self.trip.goals {
+            octile = octile.min(self.rule.between(pos, goal));
+        }
+        octile.max(self.bound.map_or(0, |bound| bound(pos) * self.rule.scale))
     }
 
     #[inline(never)]
@@ -220,88 +283,118 @@ impl<S: TileSource, B: Fn(Pos) -> u64> JumpSearch<'_, S, B> {
         }
     }
 
-    fn expand(&mut self, node: JumpNode) {
-        let JumpNode { pos, cost, .. } = node;
-        let heading @ (down, right) = (isize::from(node.heading.0), isize::from(node.heading.1));
-        let around = Surroundings::of(&mut self.tiles, pos);
+    #[inline]
+    fn expand(&mut self, JumpNode { pos, cost, heading, .. }: JumpNode) {
+        let around = &Surroundings::of(&mut self.tiles, pos);
         let is_four_way = self.rule.connectivity == Connectivity::Four;
-        let cuts_corners = self.corners.allows(true, false);
-        if heading == ANY_HEADING {
-            for side in [-1, 1] {
-                self.jump(pos, cost, (0, side));
-                if is_four_way {
-                    self.ray(pos, cost, (side, 0));
-                } else {
-                    self.jump(pos, cost, (side, 0));
-                    self.ray(pos, cost, (side, -1));
-                    self.ray(pos, cost, (side, 1));
-                }
-            }
-        } else if down != 0 && (right != 0 || is_four_way) {
-            for scan in self.scans_of(heading) {
-                self.jump(pos, cost, scan);
-            }
-            self.ray(pos, cost, heading);
-            if cuts_corners && !around.is_open((-down, 0)) {
-                self.ray(pos, cost, (-down, right));
-            }
-            if cuts_corners && !around.is_open((0, -right)) {
-                self.ray(pos, cost, (down, -right));
-            }
-        } else {
-            self.jump(pos, cost, heading);
-            for side in [(right, down), (-right, -down)] {
-                let onward = (side.0 + down, side.1 + right);
-                if cuts_corners {
-                    if !around.is_open(side) {
-                        self.ray(pos, cost, onward);
-                    }
-                } else if around.is_open(side) && !around.is_open((side.0 - down, side.1 - right)) {
-                    if is_four_way {
-                        self.ray(pos, cost, side);
-                    } else {
-                        self.jump(pos, cost, side);
-                        self.ray(pos, cost, onward);
-                    }
-                }
+        match heading {
+            (0, -1) => self.expand_straight(pos, cost, around, (0, -1)),
+            (0, 1) => self.expand_straight(pos, cost, around, (0, 1)),
+            (-1, 0) if !is_four_way => self.expand_straight(pos, cost, around, (-1, 0)),
+            (1, 0) if !is_four_way => self.expand_straight(pos, cost, around, (1, 0)),
+            (0, _) => self.expand_start(pos, cost),
+            (down, right) => self.expand_ray(pos, cost, around, (down.into(), right.into())),
+        }
+    }
+
+    fn expand_start(&mut self, pos: Pos, cost: u64) {
+        for side in [-1, 1] {
+            self.jump_far(pos, cost, (0, side));
+            if self.rule.connectivity == Connectivity::Four {
+                self.ray(pos, cost, (side, 0));
+            } else {
+                self.jump_far(pos, cost, (side, 0));
+                self.ray(pos, cost, (side, -1));
+                self.ray(pos, cost, (side, 1));
             }
         }
     }
 
-    /// The two ways in which a ray scans.
-    #[inline]
-    fn scans_of(&self, (down, right): Heading) -> [Heading; 2] {
-        debug_assert_eq!(right == 0, self.rule.connectivity == Connectivity::Four);
-        if right == 0 { [(0, -1), (0, 1)] } else { [(down, 0), (0, right)] }
+    /// Takes up a ray where it paused, and turns where it has just cut a corner.
+    fn expand_ray(&mut self, pos: Pos, cost: u64, around: &Surroundings, heading @ (down, right): Heading) {
+        for scan in scans_of(heading) {
+            self.jump_far(pos, cost, scan);
+        }
+        self.ray(pos, cost, heading);
+        if self.cuts_corners && !around.is_open((-down, 0)) {
+            self.ray(pos, cost, (-down, right));
+        }
+        if self.cuts_corners && !around.is_open((0, -right)) {
+            self.ray(pos, cost, (down, -right));
+        }
     }
 
-    #[inline(never)]
-    fn jump(&mut self, from: Pos, cost: u64, heading: Heading) {
-        match heading {
-            (-1, _) => self.jump_inline(from, cost, (-1, 0)),
-            (1, _) => self.jump_inline(from, cost, (1, 0)),
-            (_, -1) => self.jump_inline(from, cost, (0, -1)),
-            _ => self.jump_inline(from, cost, (0, 1)),
+    /// Goes on ahead, and turns toward each forced neighbour.
+    #[inline(always)]
+    fn expand_straight(
+        &mut self,
+        pos: Pos,
+        cost: u64,
+        around: &Surroundings,
+        heading @ (down, right): Heading,
+    ) {
+        self.jump(pos, cost, around, heading);
+        self.turn(pos, cost, around, heading, (right, down));
+        self.turn(pos, cost, around, heading, (-right, -down));
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, pos: Pos, cost: u64, around: &Surroundings, heading: Heading, side: Heading) {
+        let onward = (side.0 + heading.0, side.1 + heading.1);
+        if self.cuts_corners {
+            if !around.is_open(side) && around.is_open(onward) {
+                self.ray(pos, cost, onward);
+            }
+        } else if around.is_open(side) && !around.is_open((side.0 - heading.0, side.1 - heading.1)) {
+            if self.rule.connectivity == Connectivity::Four {
+                return self.ray(pos, cost, side);
+            }
+            self.jump(pos, cost, around, side);
+            if around.is_open(onward) && around.is_open(heading) {
+                self.ray(pos, cost, onward);
+            }
         }
     }
 
     /// Opens the first jump point or goal straight ahead.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "the heading is then a constant")]
-    fn jump_inline(&mut self, from: Pos, cost: u64, heading @ (down, right): Heading) {
-        let mut jump = scan(&mut self.tiles, from, heading, self.corners.allows(true, false), self.reach);
+    fn jump(&mut self, from: Pos, cost: u64, around: &Surroundings, heading: Heading) {
+        let lines = if heading.0 == 0 {
+            self.goal_rows >> (from.row % 64)
+        } else {
+            self.goal_cols >> (from.col % 64)
+        };
+        match around.scan(heading, self.cuts_corners).filter(|_| lines & 1 == 0) {
+            Some(jump) => self.land(from, cost, heading, jump),
+            None => self.jump_far(from, cost, heading),
+        }
+    }
+
+    /// A jump that may leave its tile, or pass a goal.
+    #[inline(never)]
+    fn jump_far(&mut self, from: Pos, cost: u64, heading @ (down, right): Heading) {
+        let Self { tiles, cuts_corners, reach, .. } = self;
+        let mut jump = match heading {
+            (-1, _) => scan(tiles, from, (-1, 0), *cuts_corners, *reach),
+            (1, _) => scan(tiles, from, (1, 0), *cuts_corners, *reach),
+            (_, -1) => scan(tiles, from, (0, -1), *cuts_corners, *reach),
+            _ => scan(tiles, from, (0, 1), *cuts_corners, *reach),
+        };
         for goal in self.trip.goals {
-            let is_in_line = if down == 0 { goal.row == from.row } else { goal.col == from.col };
-            if is_in_line {
+            if if down == 0 { goal.row == from.row } else { goal.col == from.col } {
                 let rows = goal.row.cast_signed() - from.row.cast_signed();
                 let cols = goal.col.cast_signed() - from.col.cast_signed();
                 let steps = (rows * down + cols * right).cast_unsigned();
                 if (1..=jump.steps).contains(&steps) {
-                    jump.steps = steps;
-                    jump.is_blocked = false;
+                    jump = Jump { steps, is_blocked: false };
                 }
             }
         }
+        self.land(from, cost, heading, jump);
+    }
+
+    #[inline(always)]
+    fn land(&mut self, from: Pos, cost: u64, heading @ (down, right): Heading, jump: Jump) {
         if !jump.is_blocked {
             let steps = jump.steps.cast_signed();
             let cost = cost + jump.steps as u64 * self.rule.straight;
@@ -309,47 +402,52 @@ impl<S: TileSource, B: Fn(Pos) -> u64> JumpSearch<'_, S, B> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn ray(&mut self, from: Pos, cost: u64, heading: Heading) {
         match heading {
-            (-1, -1) => self.ray_inline(from, cost, (-1, -1)),
-            (-1, 0) => self.ray_inline(from, cost, (-1, 0)),
-            (-1, _) => self.ray_inline(from, cost, (-1, 1)),
-            (_, -1) => self.ray_inline(from, cost, (1, -1)),
-            (_, 0) => self.ray_inline(from, cost, (1, 0)),
-            _ => self.ray_inline(from, cost, (1, 1)),
+            (-1, -1) => self.cast::<-1, -1>(from, cost),
+            (-1, 0) => self.cast::<-1, 0>(from, cost),
+            (-1, _) => self.cast::<-1, 1>(from, cost),
+            (_, -1) => self.cast::<1, -1>(from, cost),
+            (_, 0) => self.cast::<1, 0>(from, cost),
+            _ => self.cast::<1, 1>(from, cost),
         }
     }
 
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "the heading is then a constant")]
-    fn ray_inline(&mut self, mut at: Pos, mut cost: u64, heading @ (down, right): Heading) {
-        let price = if right == 0 { self.rule.straight } else { self.rule.diagonal };
-        let mut patience = self.patience;
+    /// Follows a ray until it is blocked, or must pause.
+    #[inline(never)]
+    fn cast<const DOWN: isize, const RIGHT: isize>(&mut self, mut at: Pos, mut cost: u64) {
+        let heading = (DOWN, RIGHT);
+        let price = if RIGHT == 0 { self.rule.straight } else { self.rule.diagonal };
+        // It pauses when it has gone some way past the goals, and on a goal.
+        let mut approach = 0;
+        let mut to_goal = usize::MAX;
+        for goal in self.trip.goals {
+            let rows = (goal.row.cast_signed() - at.row.cast_signed()) * DOWN;
+            let cols = goal.col.cast_signed() - at.col.cast_signed();
+            approach = approach.max(if RIGHT == 0 { rows } else { rows.min(cols * RIGHT) });
+            if rows > 0 && cols == rows * RIGHT {
+                to_goal = to_goal.min(rows.cast_unsigned());
+            }
+        }
+        let mut left = to_goal.min(approach.cast_unsigned() + self.patience);
         let mut around = Surroundings::of(&mut self.tiles, at);
         while around.is_open(heading)
-            && (right == 0 || self.corners.allows(around.is_open((down, 0)), around.is_open((0, right))))
+            && (RIGHT == 0 || self.corners.allows(around.is_open((DOWN, 0)), around.is_open((0, RIGHT))))
         {
             at = at.shifted(heading);
             cost += price;
+            left -= 1;
             around = Surroundings::of(&mut self.tiles, at);
-            let is_forced = self.corners.allows(true, false)
-                && (!around.is_open((-down, 0)) && around.is_open((-down, right))
-                    || !around.is_open((0, -right)) && around.is_open((down, -right)));
-            let mut is_goal = false;
-            let mut nears_a_goal = false;
-            for goal in self.trip.goals {
-                is_goal |= *goal == at;
-                nears_a_goal |= (goal.row.cast_signed() - at.row.cast_signed()) * down >= 0
-                    && (goal.col.cast_signed() - at.col.cast_signed()) * right >= 0;
-            }
-            patience -= usize::from(!nears_a_goal);
-            if is_goal || is_forced || patience == 0 {
+            let is_forced = self.cuts_corners
+                && (!around.is_open((-DOWN, 0)) && around.is_open((-DOWN, RIGHT))
+                    || !around.is_open((0, -RIGHT)) && around.is_open((DOWN, -RIGHT)));
+            if is_forced || left == 0 {
                 return self.open(at, cost, heading);
             }
-            let [one, other] = self.scans_of(heading);
-            self.jump_inline(at, cost, one);
-            self.jump_inline(at, cost, other);
+            let [one, other] = scans_of(heading);
+            self.jump(at, cost, &around, one);
+            self.jump(at, cost, &around, other);
         }
     }
 
@@ -374,12 +472,16 @@ impl<S: TileSource, B: Fn(Pos) -> u64> JumpSearch<'_, S, B> {
             let mut at = from;
             for cell in &mut cells[first..end] {
                 *cell = at;
-                let down = to.row.cmp(&at.row) as isize;
-                let right = if is_four_way && down != 0 { 0 } else { to.col.cmp(&at.col) as isize };
-                at = at.shifted((down, right));
+                at = toward(at, if is_four_way && at.row != to.row { Pos::new(to.row, at.col) } else { to });
             }
             end = first;
         }
         cells
     }
+}
+
+/// The two ways in which a ray scans.
+#[inline(always)]
+fn scans_of((down, right): Heading) -> [Heading; 2] {
+    if right == 0 { [(0, -1), (0, 1)] } else { [(down, 0), (0, right)] }
 }

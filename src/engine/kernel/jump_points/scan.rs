@@ -3,28 +3,55 @@
 #![expect(clippy::inline_always, reason = "the heading is then a constant")]
 
 use crate::bitmap::bits::WORD;
-use crate::bitmap::tiles::{OWNED, Place, TileSource};
+use crate::bitmap::tiles::{OWNED, Place, Tile, TileSource};
 use crate::grid::Pos;
 
 /// The bits of a line that its tile owns.
 const OWN_BITS: u64 = !0 >> 2 << 1;
 
-/// The eight neighbours of a cell.
+/// The three rows and the three columns of its tile that pass a cell and its neighbours.
 #[derive(Clone, Copy)]
-pub(super) struct Surroundings([u64; 3]);
+pub(super) struct Surroundings {
+    rows: [u64; 3],
+    cols: [u64; 3],
+    /// The cell's lines in the tile.
+    row: usize,
+    col: usize,
+}
+
+#[inline(always)]
+fn round(lines: &[u64; WORD], line: usize) -> [u64; 3] {
+    debug_assert!((1..=OWNED).contains(&line));
+    // The remainders change nothing, but spare the bounds checks.
+    [lines[(line - 1) % WORD], lines[line % WORD], lines[(line + 1) % WORD]]
+}
 
 impl Surroundings {
     #[inline(always)]
     pub(super) fn of(tiles: &mut impl TileSource, pos: Pos) -> Self {
         let row = Place::of(pos.row);
         let col = Place::of(pos.col);
-        let lines = &tiles.tile(row.band, col.band).rows[row.line - 1..=row.line + 1];
-        Self([lines[0], lines[1], lines[2]].map(|line| line >> (col.line - 1)))
+        Self::in_tile(tiles.tile(row.band, col.band), row.line, col.line)
     }
 
     #[inline(always)]
-    pub(super) fn is_open(self, (down, right): (isize, isize)) -> bool {
-        self.0[(down + 1).cast_unsigned()] >> (right + 1) & 1 == 1
+    fn in_tile(tile: &Tile, row: usize, col: usize) -> Self {
+        Self { rows: round(&tile.rows, row), cols: round(&tile.cols, col), row, col }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_open(&self, (down, right): (isize, isize)) -> bool {
+        self.rows[(down + 1).cast_unsigned()] >> self.col.wrapping_add_signed(right) & 1 == 1
+    }
+
+    /// The jump from the cell, if it ends in this tile.
+    #[inline(always)]
+    pub(super) fn scan(&self, (down, right): (isize, isize), cuts_corners: bool) -> Option<Jump> {
+        if down == 0 {
+            scan_lines(self.rows, self.col, right > 0, cuts_corners)
+        } else {
+            scan_lines(self.cols, self.row, down > 0, cuts_corners)
+        }
     }
 }
 
@@ -35,6 +62,27 @@ pub(super) struct Jump {
     pub(super) steps: usize,
     /// Whether a wall ends it. If not, its last cell has a forced neighbour, or is as far as it may go.
     pub(super) is_blocked: bool,
+}
+
+/// Jumps along the middle one of three lines, from bit `from`.
+#[inline(always)]
+fn scan_lines(
+    [one_side, middle, other_side]: [u64; 3],
+    from: usize,
+    is_forward: bool,
+    cuts_corners: bool,
+) -> Option<Jump> {
+    let behind = |line: u64| if is_forward { line << 1 } else { line >> 1 };
+    let ahead = |line: u64| if is_forward { line >> 1 } else { line << 1 };
+    // A path must turn just before the end of a wall beside it if it may cut the corner, and else just after.
+    let forced = |side: u64| if cuts_corners { !side & ahead(side) } else { side & !behind(side) };
+    let stops = !middle | (forced(one_side) | forced(other_side)) & OWN_BITS;
+    let stops = if is_forward { stops >> from >> 1 } else { stops << (WORD - from) };
+    (stops != 0).then(|| {
+        let distance = 1 + if is_forward { stops.trailing_zeros() } else { stops.leading_zeros() } as usize;
+        let is_blocked = middle >> if is_forward { from + distance } else { from - distance } & 1 == 0;
+        Jump { steps: distance - usize::from(is_blocked), is_blocked }
+    })
 }
 
 /// Jumps from `from` along its row or column. It pauses at the first edge of a tile after `reach` steps.
@@ -51,10 +99,6 @@ pub(super) fn scan(
     let is_forward = down + right > 0;
     let across = Place::of(if is_vertical { from.col } else { from.row });
     let mut along = Place::of(if is_vertical { from.row } else { from.col });
-    let behind = |line: u64| if is_forward { line << 1 } else { line >> 1 };
-    let ahead = |line: u64| if is_forward { line >> 1 } else { line << 1 };
-    // A path must turn just before the end of a wall beside it if it may cut the corner, and else just after.
-    let forced = |side: u64| if cuts_corners { !side & ahead(side) } else { side & !behind(side) };
     let mut steps = 0;
     loop {
         let lines = if is_vertical {
@@ -62,15 +106,8 @@ pub(super) fn scan(
         } else {
             &tiles.tile(across.band, along.band).rows
         };
-        let lines = &lines[across.line - 1..=across.line + 1];
-        let stops = !lines[1] | (forced(lines[0]) | forced(lines[2])) & OWN_BITS;
-        let stops = if is_forward { stops >> along.line >> 1 } else { stops << (WORD - along.line) };
-        if stops != 0 {
-            let distance =
-                1 + if is_forward { stops.trailing_zeros() } else { stops.leading_zeros() } as usize;
-            let stop = if is_forward { along.line + distance } else { along.line - distance };
-            let is_blocked = lines[1] >> stop & 1 == 0;
-            return Jump { steps: steps + distance - usize::from(is_blocked), is_blocked };
+        if let Some(jump) = scan_lines(round(lines, across.line), along.line, is_forward, cuts_corners) {
+            return Jump { steps: steps + jump.steps, ..jump };
         }
         // The next tile's first cell is open, so that tile is in the grid.
         steps += if is_forward { OWNED - along.line } else { along.line - 1 };

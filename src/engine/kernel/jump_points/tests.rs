@@ -17,7 +17,11 @@ fn check(
     let rule = JumpRule::new(land.moves.connectivity().unwrap(), prices, trip.shape, paid).unwrap();
     let least = trip.goals.iter().filter_map(|goal| truth[goal]).min();
     let within_limit = least.filter(|&least| trip.limit.is_none_or(|limit| least <= limit));
-    match route(memory, tiles, rule, trip, |_| 0).unwrap() {
+    if let Some(cells) = direct_route(&land.open, rule, trip) {
+        assert_eq!((cells[0], cells[cells.len() - 1]), (trip.starts[0].0, trip.goals[0]));
+        assert_eq!(Some(paid + land.price(&cells)), within_limit);
+    }
+    match route(memory, tiles, rule, trip, None).unwrap() {
         Outcome::Found(cells) => {
             assert!(trip.goals.contains(&cells[cells.len() - 1]));
             assert_eq!(Some(land::paid_at(trip.starts, cells[0]) + land.price(&cells)), within_limit);
