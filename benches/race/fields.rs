@@ -114,6 +114,8 @@ pub(crate) fn uneven(courses: &[Course]) {
     });
 }
 
+type MakeMap<'a> = &'a dyn Fn(usize) -> Grid<bool>;
+
 /// Movement ranges, dense grids, and the maps on which sweeps must give up.
 pub(crate) fn sizes(_: &[Course]) {
     let small = Grid::filled(64, 64, 1_u8).unwrap();
@@ -143,7 +145,7 @@ pub(crate) fn sizes(_: &[Course]) {
         Grid::from_fn(narrow.rows() * 16, narrow.cols() * 16, |pos| narrow[(pos.row / 16, pos.col / 16)])
             .unwrap()
     };
-    let kinds: [(&str, &dyn Fn(usize) -> Grid<bool>); 5] = [
+    let kinds: [(&str, MakeMap<'_>); 5] = [
         ("spiral", &maps::spiral),
         ("wide spiral", &|side| wide(maps::spiral(side / 16))),
         ("comb", &comb),

@@ -74,7 +74,9 @@ pub(crate) fn edited(courses: &[Course]) {
         let mut planner = eight_way(&costs).planner().unwrap();
         let cells = toggles(course, &planner);
         toggle(&mut planner, &cells);
-        cells.iter().for_each(|pos| costs[pos] ^= 1);
+        for pos in cells {
+            costs[pos] ^= 1;
+        }
         let trips =
             course.trips.iter().copied().filter(|&(start, goal)| planner.joined(start, goal)).collect();
         against_astar(

@@ -16,6 +16,7 @@ pub(crate) static EIGHT: Neighbourhood = Neighbourhood::eight(Corners::BothSides
 pub(crate) const WEIGHTS: [u32; 2] = [1000, 1414];
 
 /// Cells cost their value to enter, and are walls at 0. It is not told the least cost.
+#[expect(clippy::type_complexity, reason = "an alias cannot name the closure")]
 pub(crate) fn eight_way(
     costs: &Grid<u8>,
 ) -> Router<'_, u8, EntryCost<'_, u8, impl Fn(Pos, &u8) -> Option<u64> + use<>>> {

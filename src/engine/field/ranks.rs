@@ -81,7 +81,7 @@ impl Ranks {
     pub(in crate::engine) fn cut_above(&mut self, last: Rank) -> bool {
         let mut was_cut = false;
         for rank in &mut self.cells {
-            was_cut |= (*rank > last) & (*rank != Self::UNREACHED);
+            was_cut |= *rank > last && *rank != Self::UNREACHED;
             *rank = if *rank > last { Self::UNREACHED } else { *rank };
         }
         was_cut

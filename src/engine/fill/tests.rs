@@ -55,7 +55,9 @@ fn check(land: &Land, rng: &mut Rng, memory: &mut FillMemory, kernels: &[FieldKe
     if rng.chance(10) {
         // So near the top that the field overflows, or nearly.
         let toll = u64::from(u32::MAX) - rng.pick(&[3, 2000, 100_000, 3_000_000]);
-        starts.iter_mut().for_each(|start| start.1 = toll);
+        for start in &mut starts {
+            start.1 = toll;
+        }
     }
     let limit = rng.chance(25).then(|| rng.pick(&[0, 9, 400, 30_000]));
     let payer = rng.pick(&[Payer::Nearer, Payer::Farther]);

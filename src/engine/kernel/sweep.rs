@@ -242,7 +242,8 @@ impl Sweep<'_> {
     #[cold]
     fn give_up(&mut self, pass: Pass, run: Range<usize>) {
         self.dirty[pass.way].insert(pass.source, run);
-        self.work = self.work.max(self.most_work + 1);
+        self.work += 1;
+        self.most_work = 0;
     }
 
     #[inline(always)]

@@ -73,19 +73,15 @@ impl CellCosts {
     pub(super) fn get(&self, pos: Pos) -> Option<u64> {
         match self.map.code(pos) {
             CostMap::WALL => None,
-            CostMap::LARGE => self.large_cost(pos),
+            CostMap::LARGE => Some(self.large_cost(pos)),
             code => Some(code.into()),
         }
     }
 
     #[cold]
-    fn large_cost(&self, pos: Pos) -> Option<u64> {
-        Some(
-            self.large
-                .get(&narrow(self.map.layout.shape.index(pos)))
-                .copied()
-                .unwrap_or(CostMap::LARGE.into()),
-        )
+    fn large_cost(&self, pos: Pos) -> u64 {
+        let index = narrow(self.map.layout.shape.index(pos));
+        self.large.get(&index).copied().unwrap_or(CostMap::LARGE.into())
     }
 
     /// The open cells that cost more than the least.

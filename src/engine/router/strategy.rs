@@ -252,12 +252,13 @@ impl<'a> WholeField<'a> {
         let allowance = &mut Allowance::new(None);
         let expander = self.terrain.expander();
         let range = match self.costs.cost(self.starts[0].0).and_then(|cost| u8::try_from(cost).ok()) {
-            Some(cost @ ..u8::MAX)
-                if open.load(
-                    expander.shape,
-                    &|first, bytes| self.costs.read_if_even(first, cost, bytes),
-                    allowance,
-                )? =>
+            Some(cost)
+                if cost < u8::MAX
+                    && open.load(
+                        expander.shape,
+                        &|first, bytes| self.costs.read_if_even(first, cost, bytes),
+                        allowance,
+                    )? =>
             {
                 [cost.into(); 2]
             }

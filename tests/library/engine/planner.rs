@@ -61,11 +61,15 @@ fn routes_are_exact_after_any_edits() {
         for _ in 0..8 {
             check(&planner, &land, rng, scratch);
             let edits = any_edits(&land, rng, &palette);
-            edits.iter().for_each(|&(pos, cost)| land.set(pos, cost));
+            for &(pos, cost) in &edits {
+                land.set(pos, cost);
+            }
             if rng.chance(40) {
                 planner.set_many(edits).unwrap();
             } else {
-                edits.into_iter().for_each(|(pos, cost)| planner.set(pos, cost).unwrap());
+                for (pos, cost) in edits {
+                    planner.set(pos, cost).unwrap();
+                }
             }
             if rng.chance(10) {
                 planner.refresh().unwrap();
@@ -81,11 +85,13 @@ fn a_gate_cuts_half_the_map_off_and_joins_it_again() {
     let scratch = &mut Scratch::new();
     for dearer in [1, 4] {
         let open = maps::noise(rng, 90, 120, 8);
-        let cost =
-            |pos: Pos| {
-                (open[pos] && pos.col != 60 || pos.row % 40 == 5 && pos.col != 60)
-                    .then_some(if pos.row < 30 { dearer } else { 1 })
-            };
+        let cost = |pos: Pos| {
+            (pos.col != 60 && (open[pos] || pos.row % 40 == 5)).then_some(if pos.row < 30 {
+                dearer
+            } else {
+                1
+            })
+        };
         let mut land = Land::new(
             Grid::from_fn(90, 120, cost).unwrap(),
             Neighbourhood::eight(Corners::BothSidesFree),

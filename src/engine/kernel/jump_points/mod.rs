@@ -56,7 +56,7 @@ impl JumpRule {
             _ if diagonal == straight => (scaled(straight, 0)?, scaled(diagonal, 1)?, many),
             _ if diagonal == double => (scaled(straight, 1)?, scaled(diagonal, 1)?, many),
             _ if straight < diagonal && diagonal < double => (straight, diagonal, 1),
-            _ => return None,
+            Connectivity::Eight(_) => return None,
         };
         diagonal.checked_mul(many)?.checked_add(paid.checked_mul(scale)?)?.checked_mul(4)?;
         Some(Self { connectivity, straight, diagonal, scale })
