@@ -13,6 +13,7 @@ pub(crate) struct Hand {
     /// A copy of the map, in which a visited cell holds one more than the move that led to it.
     marks: Vec<u8>,
     queue: Vec<u32>,
+    is_goal: Vec<bool>,
     pub(crate) field: Vec<u32>,
 }
 
@@ -21,7 +22,14 @@ impl Hand {
     pub(crate) fn new(grid: &Grid<u8>) -> Self {
         let map = grid.map(|&cell| if cell == b'.' { FREE } else { WALL }).padded(1, WALL).into_vec();
         let (queue, field) = (vec![0; map.len()], vec![0; map.len()]);
-        Self { stride: grid.cols() + 2, marks: map.clone(), map, queue, field }
+        Self {
+            stride: grid.cols() + 2,
+            marks: map.clone(),
+            is_goal: vec![false; map.len()],
+            map,
+            queue,
+            field,
+        }
     }
 
     pub(crate) fn index(&self, pos: Pos) -> usize {
@@ -86,20 +94,53 @@ impl Hand {
         start: Pos,
         goal: Pos,
     ) -> Option<usize> {
-        let (moves, start, mut at) = (self.moves::<N>(), self.index(start), self.index(goal));
+        let moves = self.moves::<N>();
+        let start = self.index(start);
+        let goal = self.index(goal);
         let queued =
-            Self::search::<N, BRANCH>((&mut self.marks, &mut self.queue), moves, start, |cell, _| cell == at);
-        let steps = (self.marks[at] != FREE).then(|| {
-            let mut path = vec![at as u32];
-            while at != start {
-                at = at.wrapping_sub(moves[usize::from(self.marks[at] - 1)]);
-                path.push(at as u32);
-            }
-            path.reverse();
-            std::hint::black_box(path).len() - 1
-        });
+            Self::search::<N, BRANCH>((&mut self.marks, &mut self.queue), moves, start, |cell, _| {
+                cell == goal
+            });
+        let steps = (self.marks[goal] != FREE).then(|| self.trace(moves, start, goal));
         self.reset(queued);
         steps
+    }
+
+    /// The steps of the four-way path to the nearest goal, which is traced.
+    pub(crate) fn nearest<const BRANCH: bool>(&mut self, start: Pos, goals: &[Pos]) -> Option<usize> {
+        let moves = self.moves::<4>();
+        let start = self.index(start);
+        self.mark_goals(goals, true);
+        let is_goal = self.is_goal.as_slice();
+        let mut found = None;
+        let queued =
+            Self::search::<4, BRANCH>((&mut self.marks, &mut self.queue), moves, start, |cell, _| {
+                if is_goal[cell] {
+                    found = Some(cell);
+                }
+                is_goal[cell]
+            });
+        let steps = found.map(|goal| self.trace(moves, start, goal));
+        self.mark_goals(goals, false);
+        self.reset(queued);
+        steps
+    }
+
+    fn mark_goals(&mut self, goals: &[Pos], is_goal: bool) {
+        for &goal in goals {
+            let index = self.index(goal);
+            self.is_goal[index] = is_goal;
+        }
+    }
+
+    fn trace<const N: usize>(&self, moves: [usize; N], start: usize, mut at: usize) -> usize {
+        let mut path = vec![at as u32];
+        while at != start {
+            at = at.wrapping_sub(moves[usize::from(self.marks[at] - 1)]);
+            path.push(at as u32);
+        }
+        path.reverse();
+        std::hint::black_box(path).len() - 1
     }
 
     /// Fills `field` with distances, and `u32::MAX` where there is none.

@@ -2,7 +2,7 @@
 
 use grid_search_cardinal::point_to_point::{Context, expand};
 use grid_search_cardinal::{CanEnter, ICoord, UCoord};
-use gridwave::{Access, CellPolicy, Grid, Neighbourhood, Path, Pos, Search, shortest_path};
+use gridwave::{Access, CellPolicy, Grid, Neighbourhood, Path, Pos, Scratch, Search, shortest_path};
 use pathfinding::prelude::{astar, bfs_bidirectional};
 
 use crate::courses::Course;
@@ -111,16 +111,42 @@ pub(crate) fn eight_way(courses: &[Course]) {
     });
 }
 
-/// The queue kernel, which serves every query that has no kernel on blocks.
+/// Each trip's start, with the goals of the eight trips after it. The hand loop always runs from the lone end.
 pub(crate) fn nearest(courses: &[Course]) {
-    against_hand::<4>(
-        "path_to_nearest, on the queue, against the hand loop",
-        courses,
-        |grid, start, goal| {
-            let search = Search::over(grid, |_, &cell| cell == b'.').start(start);
-            search.path_to_nearest([goal]).unwrap().as_ref().map(Path::steps)
-        },
-    );
+    for (title, from_the_eight) in
+        [("path_to_nearest of eight goals", false), ("path_to from eight starts", true)]
+    {
+        let title = format!("{title}, with warm scratch, against the hand loop");
+        let mut table = Table::new(&title, &["branching", "branch-free"]);
+        for course in courses {
+            let goal = |trip: usize| course.trips[trip % course.trips.len()].1;
+            let errands: Vec<(Pos, [Pos; 8])> = (course.trips.iter().enumerate())
+                .map(|(trip, &(start, _))| (start, std::array::from_fn(|later| goal(trip + 1 + later))))
+                .collect();
+            let all = |solve: &mut dyn FnMut(Pos, &[Pos]) -> Option<usize>| -> Vec<_> {
+                errands.iter().map(|(lone, eight)| solve(*lone, eight)).collect()
+            };
+            let mut scratch = Scratch::new();
+            let mut ours = |lone: Pos, eight: &[Pos]| {
+                let search = Search::over(&course.grid, |_, &cell| cell == b'.').scratch(&mut scratch);
+                let path = if from_the_eight {
+                    search.starts(eight).path_to(lone)
+                } else {
+                    search.start(lone).path_to_nearest(eight)
+                };
+                path.unwrap().as_ref().map(Path::steps)
+            };
+            let mut branching = Hand::new(&course.grid);
+            let mut branch_free = Hand::new(&course.grid);
+            let times = race([
+                &mut || all(&mut ours),
+                &mut || all(&mut |lone, eight| branching.nearest::<true>(lone, eight)),
+                &mut || all(&mut |lone, eight| branch_free.nearest::<false>(lone, eight)),
+            ]);
+            table.row(&course.name, errands.len(), &times);
+        }
+        table.summarise();
+    }
 }
 
 /// A policy as a user would write it, outside the crate.

@@ -2,9 +2,11 @@ use core::fmt;
 
 use super::kernel::best_first::RouterMemory;
 use super::kernel::block_bfs::BlockBfsMemory;
+use super::kernel::cell_bfs::corridors::CorridorMemory;
 use super::kernel::cell_bfs::{CellBfs, Rank};
 use super::kernel::flood::FloodMemory;
 use super::kernel::hadlock::HadlockMemory;
+use super::kernel::hadlock::intervals::IntervalMemory;
 
 /// Working memory to keep between queries, so that they need not allocate it each time.
 ///
@@ -28,7 +30,9 @@ use super::kernel::hadlock::HadlockMemory;
 #[derive(Default)]
 pub struct Scratch {
     pub(super) hadlock: HadlockMemory,
+    pub(super) intervals: IntervalMemory,
     pub(super) block_bfs: BlockBfsMemory,
+    pub(super) corridors: CorridorMemory,
     pub(super) flood: FloodMemory,
     pub(super) cell_bfs: CellBfs,
     pub(super) field: CellBfs<Rank>,

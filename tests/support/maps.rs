@@ -59,6 +59,13 @@ pub(crate) fn maze(rng: &mut Rng, rows: usize, cols: usize) -> Grid<bool> {
     grid
 }
 
+/// A depth-first maze whose corridors are `width` cells wide, between walls of one.
+pub(crate) fn wide_maze(rng: &mut Rng, side: usize, width: usize) -> Grid<bool> {
+    let narrow = |at: usize| at / (width + 1) * 2 + usize::from(!at.is_multiple_of(width + 1));
+    let plan = maze(rng, narrow(side - 1) + 1, narrow(side - 1) + 1);
+    Grid::from_fn(side, side, |pos| plan[(narrow(pos.row), narrow(pos.col))]).unwrap()
+}
+
 /// Noise, smoothed until it makes winding caves.
 pub(crate) fn caves(rng: &mut Rng, side: usize) -> Grid<bool> {
     let smooth = |grid: Grid<bool>, _| {

@@ -93,6 +93,29 @@ pub(crate) fn assert_shortest(
     assert_eq!(fewest.map(|steps| steps as usize), Some(cells.len() - 1));
 }
 
+/// The moves of a path that change both the row and the column.
+pub(crate) fn diagonals(cells: &[Pos]) -> usize {
+    cells.windows(2).filter(|pair| pair[0].row != pair[1].row && pair[0].col != pair[1].col).count()
+}
+
+/// For each cell, the fewest steps from a start, and the fewest diagonals of a path with that many.
+pub(crate) fn straightest(
+    open: &Grid<bool>,
+    moves: &Neighbourhood,
+    starts: &[Pos],
+) -> Grid<Option<(usize, usize)>> {
+    let mut best = open.map(|_| None);
+    let mut queue: BTreeSet<_> = starts.iter().filter(|&pos| open[pos]).map(|&pos| (0, 0, pos)).collect();
+    while let Some((steps, slant, pos)) = queue.pop_first() {
+        if best[pos].is_none() {
+            best[pos] = Some((steps, slant));
+            let onward = successors(open, moves, pos).into_iter().filter(|to| best[to].is_none());
+            queue.extend(onward.map(|to| (steps + 1, slant + diagonals(&[pos, to]), to)));
+        }
+    }
+    best
+}
+
 /// The label of each cell, and the size of each component.
 pub(crate) fn components(open: &Grid<bool>, moves: &Neighbourhood) -> (Grid<Option<usize>>, Vec<usize>) {
     let mut labels = open.map(|_| None);

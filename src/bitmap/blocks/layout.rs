@@ -45,6 +45,12 @@ impl BlockLayout {
         self.blocks.index(Pos::new(pos.row / SIDE, pos.col / SIDE))
     }
 
+    /// As `block`, for a position that may be one step off the grid, also at -1.
+    #[inline]
+    pub(crate) fn block_or_border(self, pos: Pos) -> usize {
+        pos.row.wrapping_add(SIDE) / SIDE * self.stride() + pos.col.wrapping_add(SIDE) / SIDE
+    }
+
     /// The top left cell of a block. For a border block it is outside the grid.
     #[inline]
     pub(crate) fn origin(self, block: usize) -> Pos {

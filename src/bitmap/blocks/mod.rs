@@ -2,7 +2,7 @@
 //!
 //! | Numbering | Why it differs from the grid's own |
 //! |---|---|
-//! | [`PaddedLayout`] | a border stands in for bounds checks; [`BlockLayout`] is the same, over 8x8 blocks |
+//! | [`PaddedLayout`] | a border stands in for bounds checks; [`BlockLayout`] and [`SpanLayout`] are the same, over blocks of 8x8 and 1x64 |
 //! | [`MirroredLayout`] | "toward the centre" is the same two shifts everywhere |
 //! | [`RunIndex`] | a run of open cells needs one label, not one for each cell |
 //!
@@ -12,12 +12,14 @@ mod layout;
 mod mirrored;
 mod padded;
 mod runs;
+mod spans;
 mod table;
 mod tags;
 
 pub(crate) use layout::{BlockLayout, InStrips};
 pub(crate) use mirrored::MirroredLayout;
 pub(crate) use padded::PaddedLayout;
-pub(crate) use runs::RunIndex;
+pub(crate) use runs::{Pieces, RunIndex};
+pub(crate) use spans::SpanLayout;
 pub(crate) use table::{Block, BlockTable};
 pub(crate) use tags::Tags;

@@ -26,6 +26,31 @@ impl PaddedLayout {
         (pos.row + 1) * self.stride() + pos.col + 1
     }
 
+    /// Gives `fill` each part of `slots`, which begin at the index `first`, that is a run of a row of the `grid`.
+    /// The grid may be narrower than the layout.
+    #[inline]
+    pub(crate) fn each_run<M>(
+        self,
+        grid: Shape,
+        first: usize,
+        slots: &mut [M],
+        mut fill: impl FnMut(Pos, &mut [M]),
+    ) {
+        let end = first + slots.len();
+        let first_row = (narrow(first) / narrow(self.stride())).saturating_sub(1) as usize;
+        for row in first_row..grid.rows {
+            let row_start = self.index(Pos::new(row, 0));
+            if row_start >= end {
+                break;
+            }
+            let from = row_start.max(first);
+            let to = (row_start + grid.cols).min(end);
+            if from < to {
+                fill(Pos::new(row, from - row_start), &mut slots[from - first..to - first]);
+            }
+        }
+    }
+
     /// For an index of the border, the position is outside the grid.
     #[inline]
     pub(crate) fn pos(self, index: u32) -> Pos {

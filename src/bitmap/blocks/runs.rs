@@ -8,7 +8,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
-use core::slice::ChunksExact;
+use core::slice::{ChunksExact, Iter};
 
 use crate::bitmap::bits::{self, WORD};
 use crate::bitmap::passability::{OPEN, Passability};
@@ -39,12 +39,22 @@ impl Span {
         self.runs_before as usize - usize::from(is_carried_over)
     }
 
+    /// The first cell of each piece.
+    #[inline]
+    fn firsts(self) -> u64 {
+        self.heads | (self.open & 1)
+    }
+
+    /// The last cell of each piece.
+    #[inline]
+    fn lasts(self) -> u64 {
+        self.open & !((self.open & !self.heads) >> 1)
+    }
+
     /// The bits of each run, or part of one, that lies in the span.
     #[inline]
     pub(crate) fn pieces(self) -> impl Iterator<Item = Range<usize>> {
-        let firsts = self.heads | (self.open & 1);
-        let lasts = self.open & !((self.open & !self.heads) >> 1);
-        let pairs = bits::each(firsts).zip(bits::each(lasts));
+        let pairs = bits::each(self.firsts()).zip(bits::each(self.lasts()));
         pairs.map(|(first, last)| first.trailing_zeros() as usize..last.trailing_zeros() as usize + 1)
     }
 }
@@ -94,6 +104,19 @@ impl RunIndex {
         &self.spans
     }
 
+    /// Every run in reading order, cut where it passes from one span to the next.
+    pub(crate) fn pieces(&self) -> Pieces<'_> {
+        Pieces {
+            spans: self.spans.iter(),
+            cols: self.shape.cols,
+            origin: Pos::default(),
+            next_origin: Pos::default(),
+            firsts: 0,
+            lasts: 0,
+            run: 0,
+        }
+    }
+
     /// The spans of each row.
     pub(crate) fn rows(&self) -> ChunksExact<'_, Span> {
         self.spans.chunks_exact(self.shape.cols.div_ceil(WORD).max(1))
@@ -106,5 +129,51 @@ impl RunIndex {
         let span = self.spans[pos.row * self.shape.cols.div_ceil(WORD) + pos.col / WORD];
         let cell = 1 << (pos.col % WORD);
         (span.open & cell != 0).then(|| span.run(cell))
+    }
+}
+
+/// The part of a run that lies in one span.
+pub(crate) struct Piece {
+    pub(crate) run: usize,
+    pub(crate) row: usize,
+    pub(crate) cols: Range<usize>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Pieces<'a> {
+    spans: Iter<'a, Span>,
+    cols: usize,
+    /// Where the span in hand begins, and the one after it.
+    origin: Pos,
+    next_origin: Pos,
+    /// The ends of the pieces that are left in it, and the run of the first.
+    firsts: u64,
+    lasts: u64,
+    run: usize,
+}
+
+impl Iterator for Pieces<'_> {
+    type Item = Piece;
+
+    #[inline]
+    fn next(&mut self) -> Option<Piece> {
+        while self.firsts == 0 {
+            let span = self.spans.next()?;
+            self.firsts = span.firsts();
+            self.lasts = span.lasts();
+            self.run = span.first_run();
+            self.origin = self.next_origin;
+            self.next_origin.col += WORD;
+            if self.next_origin.col >= self.cols {
+                self.next_origin = Pos::new(self.origin.row + 1, 0);
+            }
+        }
+        let col = |cells: u64| self.origin.col + cells.trailing_zeros() as usize;
+        let piece =
+            Piece { run: self.run, row: self.origin.row, cols: col(self.firsts)..col(self.lasts) + 1 };
+        self.firsts &= self.firsts - 1;
+        self.lasts &= self.lasts - 1;
+        self.run += 1;
+        Some(piece)
     }
 }

@@ -67,6 +67,11 @@ impl<const WORDS: usize> BlockTable<WORDS> {
         self.loaded
     }
 
+    /// The words of each block that this query has loaded.
+    pub(crate) fn each_loaded(&self) -> impl Iterator<Item = &[u64; WORDS]> {
+        self.tags.each_set().map(|block| &self.words[block])
+    }
+
     /// Loads a block unless that is done, and tells whether it is on a seam. `fill` puts it in the words.
     #[inline]
     pub(crate) fn load(

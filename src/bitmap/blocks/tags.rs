@@ -38,6 +38,13 @@ impl Tags {
         group[part % GROUP] = tag;
     }
 
+    /// The parts that have a tag.
+    pub(crate) fn each_set(&self) -> impl Iterator<Item = usize> {
+        let parts =
+            self.touched.iter().flat_map(|&group| group as usize * GROUP..(group as usize + 1) * GROUP);
+        parts.filter(|&part| self.bytes[part] != 0)
+    }
+
     /// Clears every tag, and gives `on_group` the number of each group that had one.
     #[inline]
     pub(crate) fn clear(&mut self, mut on_group: impl FnMut(usize)) {

@@ -1,6 +1,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::iter::FusedIterator;
 
 use crate::bitmap::bits::{self, SIDE, WORD};
@@ -8,9 +9,22 @@ use crate::bitmap::blocks::BlockLayout;
 use crate::bitmap::classify::classify;
 use crate::grid::{Grid, Pos, Shape};
 
+/// The bits of each byte, lowest first.
+static UNPACKED: [[bool; SIDE]; 256] = {
+    let mut table = [[false; SIDE]; 256];
+    let mut index = 0;
+    while index < 256 * SIDE {
+        table[index / SIDE][index % SIDE] = (index / SIDE) >> (index % SIDE) & 1 == 1;
+        index += 1;
+    }
+    table
+};
+
 /// A set of cells of one grid, at one bit a cell: what a [`flood`](crate::Search::flood) reached.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Region {
+    /// That of the grid. The layout forgets it if there are no cells.
+    shape: Shape,
     layout: BlockLayout,
     blocks: Vec<u64>,
     len: usize,
@@ -21,7 +35,7 @@ impl Region {
         let len = blocks.iter().map(|block| block.count_ones() as usize).sum();
         let layout = BlockLayout::new(shape);
         debug_assert_eq!(blocks.len(), layout.len());
-        Self { layout, blocks, len }
+        Self { shape, layout, blocks, len }
     }
 
     pub(super) fn from_cells(shape: Shape, cells: impl IntoIterator<Item = Pos>) -> Self {
@@ -97,6 +111,33 @@ impl Region {
         positions
     }
 
+    /// A grid of the size that was searched, with `true` for the cells of the region.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Search};
+    ///
+    /// let grid: Grid<char> = "..#.".parse()?;
+    /// let region = Search::over(&grid, |_, &cell| cell != '#').start((0, 0)).flood()?;
+    /// assert_eq!(region.to_grid().as_slice(), [true, true, false, false]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    #[doc(alias("mask", "dense"))]
+    #[expect(clippy::missing_panics_doc, reason = "it cannot")]
+    pub fn to_grid(&self) -> Grid<bool> {
+        let mut cells = vec![false; self.shape.len()];
+        for (row, cells) in cells.chunks_exact_mut(self.shape.cols.max(1)).enumerate() {
+            let blocks = &self.blocks[self.layout.block(Pos::new(row, 0))..];
+            let unpacked = |block: u64| &UNPACKED[usize::from(block.to_le_bytes()[row % SIDE])];
+            let (whole, rest) = cells.as_chunks_mut();
+            for (cells, &block) in whole.iter_mut().zip(blocks) {
+                *cells = *unpacked(block);
+            }
+            rest.copy_from_slice(&unpacked(blocks[whole.len()])[..rest.len()]);
+        }
+        Grid::from_vec(self.shape.rows, self.shape.cols, cells).expect("a grid of this shape was searched")
+    }
+
     /// Up to 64 cells of one row, from `first`, whose column is a multiple of 64.
     #[inline]
     fn row_word(&self, first: Pos) -> u64 {
@@ -126,6 +167,22 @@ impl<'a> IntoIterator for &'a Region {
 
     fn into_iter(self) -> RegionIter<'a> {
         self.iter()
+    }
+}
+
+/// The regions of all grids with no cells are equal.
+impl PartialEq for Region {
+    fn eq(&self, other: &Self) -> bool {
+        self.layout == other.layout && self.blocks == other.blocks
+    }
+}
+
+impl Eq for Region {}
+
+impl Hash for Region {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.layout.hash(state);
+        self.blocks.hash(state);
     }
 }
 

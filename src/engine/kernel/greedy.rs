@@ -1,17 +1,18 @@
-//! Four-way paths to a near goal with little in the way, where setting up blocks would cost more than the search.
+//! Paths with little in the way, where setting up blocks would cost more than the search.
 //!
 //! This is greedy best-first search with no backtracking. Every step nears the goal, so if it arrives its path
-//! is as long as the Manhattan distance, and so a shortest one. If it is stuck, that proves nothing.
+//! is as short as on open ground, and so a shortest one. If it is stuck, that proves nothing.
 
 use alloc::vec::Vec;
+use core::iter;
 
 use crate::bitmap::passability::Passability;
-use crate::grid::Pos;
+use crate::grid::{Corners, Pos};
 
 /// The way is noted on the stack, so a walk that fails has allocated nothing.
 const MOST_STEPS: usize = 1024;
 
-/// A shortest path of at most `limit` steps, if it finds one.
+/// A shortest four-way path of at most `limit` steps, if it finds one.
 pub(in crate::engine) fn path(
     map: &dyn Passability,
     start: Pos,
@@ -53,6 +54,42 @@ pub(in crate::engine) fn path(
     Some(cells)
 }
 
+/// The eight-way path along the segment between two cells (Bresenham), if that is open and within `limit`.
+/// No path has fewer steps, or fewer diagonals.
+pub(in crate::engine) fn line(
+    map: &dyn Passability,
+    corners: Corners,
+    start: Pos,
+    goal: Pos,
+    limit: usize,
+) -> Option<Vec<Pos>> {
+    let rows = start.row.abs_diff(goal.row);
+    let cols = start.col.abs_diff(goal.col);
+    let steps = rows.max(cols);
+    let diagonal = (goal.row.cmp(&start.row) as isize, goal.col.cmp(&start.col) as isize);
+    let straight = if rows > cols { (diagonal.0, 0) } else { (0, diagonal.1) };
+    let each_step = || {
+        let mut at = start;
+        let mut drift = steps / 2;
+        (0..steps).map(move |_| {
+            let from = at;
+            drift += rows.min(cols);
+            let is_diagonal = drift >= steps;
+            drift -= if is_diagonal { steps } else { 0 };
+            at = at.shifted(if is_diagonal { diagonal } else { straight });
+            (from, at)
+        })
+    };
+    let is_legal = |(from, to): (Pos, Pos)| {
+        let has_sides = corners != Corners::Always && from.manhattan(to) == 2;
+        let is_free = |row, col| map.is_open(Pos::new(row, col));
+        map.is_open(to)
+            && (!has_sides || corners.allows(is_free(from.row, to.col), is_free(to.row, from.col)))
+    };
+    (steps <= limit && map.is_open(start) && each_step().all(is_legal))
+        .then(|| iter::once(start).chain(each_step().map(|(_, to)| to)).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -72,8 +109,14 @@ mod tests {
                 oracle::assert_shortest(&open, &Neighbourhood::FOUR, &[start], &[goal], &cells);
                 found += 1;
             }
+            let corners = rng.pick(&[Corners::Always, Corners::OneSideFree, Corners::BothSidesFree]);
+            if let Some(cells) = line(&open, corners, start, goal, usize::MAX) {
+                oracle::assert_shortest(&open, &Neighbourhood::eight(corners), &[start], &[goal], &cells);
+                assert_eq!(oracle::diagonals(&cells), start.manhattan(goal) + 1 - cells.len());
+                found += 1;
+            }
         }
-        assert!(found > 400);
+        assert!(found > 900);
     }
 
     #[test]

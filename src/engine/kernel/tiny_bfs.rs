@@ -2,8 +2,8 @@
 //! more than the search.
 //!
 //! This is Lee's algorithm on a bitboard. The rows lie end to end with a wall after each, so the frontier
-//! steps by four shifts. Neighbours differ in distance by exactly one, so the second bit of the distance tells
-//! the nearer from the farther (Akers's labels). Nothing is allocated but the path.
+//! steps by four shifts. Neighbours differ in distance by at most one, so the distance modulo 4 is enough to
+//! trace the path. Nothing is allocated but the path.
 
 use alloc::vec;
 
@@ -17,12 +17,12 @@ pub(in crate::engine) fn fits(shape: Shape) -> bool {
     shape.rows.max(2) * (shape.cols + 1) <= u128::BITS as usize
 }
 
-/// A shortest path, on a grid that `fits`.
+/// A shortest path from any start to any goal, on a grid that `fits`.
 pub(in crate::engine) fn path(
     map: &dyn Passability,
     shape: Shape,
-    start: Pos,
-    goal: Pos,
+    starts: &[Pos],
+    goals: &[Pos],
     limit: usize,
 ) -> Outcome {
     debug_assert!(fits(shape));
@@ -34,14 +34,16 @@ pub(in crate::engine) fn path(
     let [low, high] = &bytes;
     let mut unseen = u128::from(bits::pack_bits(low)) | u128::from(bits::pack_bits(high)) << WORD;
     let beside = |cells: u128| cells >> board.cols | cells >> 1 | cells << 1 | cells << board.cols;
-    let label = |distance: usize| distance / 2 % 2;
+    let label = |distance: usize| distance % 4;
 
-    // From the goal, so that the trace runs forward.
-    let mut frontier = unseen & 1 << board.index(goal);
-    let mut at = 1 << board.index(start);
-    let mut labelled = [0; 2];
+    let as_bits = |cells: &[Pos]| cells.iter().fold(0_u128, |all, &pos| all | 1 << board.index(pos));
+    let starts = as_bits(starts);
+
+    // From the goals, so that the trace runs forward.
+    let mut frontier = unseen & as_bits(goals);
+    let mut labelled = [0; 4];
     let mut steps = 0;
-    while frontier & at == 0 {
+    while frontier & starts == 0 {
         if frontier == 0 {
             return Outcome::NoPath;
         }
@@ -53,12 +55,15 @@ pub(in crate::engine) fn path(
     if steps > limit {
         return Outcome::TooLong;
     }
-    let mut cells = vec![start; steps + 1];
+    let lowest = |cells: u128| cells & cells.wrapping_neg();
+    let pos = |cell: u128| board.pos(cell.trailing_zeros() as usize);
+    let mut at = lowest(frontier & starts);
+    let mut cells = vec![pos(at); steps + 1];
     for (cell, distance) in cells[1..].iter_mut().zip((0..steps).rev()) {
         let nearer = beside(at) & labelled[label(distance)];
         debug_assert_ne!(nearer, 0);
-        at = nearer & nearer.wrapping_neg();
-        *cell = board.pos(at.trailing_zeros() as usize);
+        at = lowest(nearer);
+        *cell = pos(at);
     }
     Outcome::Found(cells)
 }

@@ -21,7 +21,8 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 ///
 /// A start or goal on a wall is unreachable, and so is everything if there is no start. To every query
 /// but `flood`, a gate is a wall. Which of several shortest paths comes back is deterministic, and may
-/// change between versions.
+/// change between versions. With eight-way moves it is a straight one: on open ground it has no more diagonals
+/// than it must, and among walls seldom many more.
 ///
 /// ```
 /// use gridwave::{Grid, Neighbourhood, Search};

@@ -1,8 +1,10 @@
 //! The queries that return one path.
 
+use smallvec::SmallVec;
+
 use super::Search;
 use super::query::Query;
-use super::strategy::PathStrategy;
+use super::strategy::{MOST_PAIRS, Trip, path_kernels};
 use crate::bitmap::passability::Passability;
 use crate::engine::answer::Path;
 use crate::engine::cell_policy::CellPolicy;
@@ -15,16 +17,18 @@ use crate::grid::Pos;
 impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// A shortest path from the nearest start to `goal`, or `None` if there is none.
     ///
-    /// With one start and four-way or eight-way moves that do not wrap, this runs on blocks of 64 cells.
+    /// With up to 64 starts, and four-way or eight-way moves that do not wrap, this runs on blocks of cells.
     /// See [`Search`] for an example.
     ///
     /// # Errors
     /// If a start or the goal is outside the grid, or the step limit stops the search.
     pub fn path_to(self, goal: impl Into<Pos>) -> Result<Option<Path>, SearchError> {
-        self.query.path_to(&self.map, self.scratch, goal.into())
+        self.query.path_to(&self.map, self.scratch, &[goal.into()])
     }
 
     /// A shortest path to whichever of `goals` is the fewest steps away.
+    ///
+    /// From one start, up to 64 goals run on blocks of cells, as [`path_to`](Self::path_to) does.
     ///
     /// ```
     /// use gridwave::{Grid, Pos, Search};
@@ -101,29 +105,51 @@ struct Closest {
 }
 
 impl Query<'_> {
-    fn path_to(&self, map: &dyn Passability, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
-        match self.path_on_bits(map, scratch.as_deref_mut(), goal)? {
+    fn path_to(&self, map: &dyn Passability, mut scratch: Option<&mut Scratch>, goals: &[Pos]) -> Answer {
+        match self.path_on_bits(map, scratch.as_deref_mut(), goals)? {
             Some(Outcome::Found(cells)) => Ok(Some(Path(cells))),
             Some(Outcome::NoPath) => Ok(None),
             // Only `cell_bfs` can tell whether the starts reach anything beyond the limit.
-            Some(Outcome::TooLong) | None => self.path_to_nearest(map, scratch, &mut core::iter::once(goal)),
+            Some(Outcome::TooLong) | None => self.path_by_cells(map, scratch, &mut goals.iter().copied()),
         }
     }
 
-    /// Checks the input, and runs a kernel on bits if one fits.
-    fn path_on_bits(
+    fn path_to_nearest(
         &self,
         map: &dyn Passability,
         scratch: Option<&mut Scratch>,
-        goal: Pos,
-    ) -> Result<Option<Outcome>, SearchError> {
-        self.check_starts()?;
-        inside(self.shape, goal)?;
-        let limit = self.limit.unwrap_or(u32::MAX) as usize;
-        Ok(PathStrategy::choose(self, goal).map(|strategy| strategy.run(map, self.shape, limit, scratch)))
+        goals: &mut dyn Iterator<Item = Pos>,
+    ) -> Answer {
+        // Only as many are held as fit on the stack.
+        let mut first = SmallVec::<[Pos; MOST_PAIRS]>::new();
+        while let Some(goal) = goals.next() {
+            if first.len() == MOST_PAIRS {
+                return self.path_by_cells(map, scratch, &mut first.into_iter().chain([goal]).chain(goals));
+            }
+            first.push(goal);
+        }
+        self.path_to(map, scratch, &first)
     }
 
-    fn path_to_nearest(
+    /// Checks the input, and runs the fast kernels if they fit.
+    fn path_on_bits(
+        &self,
+        map: &dyn Passability,
+        mut scratch: Option<&mut Scratch>,
+        goals: &[Pos],
+    ) -> Result<Option<Outcome>, SearchError> {
+        self.check_starts()?;
+        for &goal in goals {
+            inside(self.shape, goal)?;
+        }
+        let limit = self.limit.unwrap_or(u32::MAX) as usize;
+        let corners = self.moves.corners();
+        let trip = Trip { map, shape: self.shape, corners, starts: &self.starts, goals, limit };
+        let kernels = path_kernels(self, goals).unwrap_or_default();
+        Ok(kernels.iter().find_map(|kernel| kernel.run(&trip, scratch.as_deref_mut())))
+    }
+
+    fn path_by_cells(
         &self,
         map: &dyn Passability,
         scratch: Option<&mut Scratch>,
@@ -152,7 +178,7 @@ impl Query<'_> {
     }
 
     fn path_towards(&self, map: &dyn Passability, mut scratch: Option<&mut Scratch>, goal: Pos) -> Answer {
-        if let Some(Outcome::Found(cells)) = self.path_on_bits(map, scratch.as_deref_mut(), goal)? {
+        if let Some(Outcome::Found(cells)) = self.path_on_bits(map, scratch.as_deref_mut(), &[goal])? {
             return Ok(Some(Path(cells)));
         }
         let mut memory = Memory::of(scratch, |scratch| &mut scratch.cell_bfs);

@@ -47,14 +47,6 @@ impl Query<'_> {
         }
     }
 
-    /// The start, if there is just one.
-    pub(super) fn lone_start(&self) -> Option<Pos> {
-        match self.starts[..] {
-            [start] if !self.outside => Some(start),
-            _ => None,
-        }
-    }
-
     /// The starts that were given, and then those of the rim. Some may repeat.
     pub(super) fn each_start(&self) -> impl Iterator<Item = Pos> {
         let rim = self.outside.then(|| self.moves.rim(self.shape));

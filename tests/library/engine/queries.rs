@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use gridwave::{Access, CellPolicy, Corners, Grid, Neighbourhood, Path, Pos, Scratch, Search, SearchError};
+use gridwave::{
+    Access, CellPolicy, Corners, Grid, Neighbourhood, Path, Pos, Scratch, Search, SearchError, Wrap,
+};
 
 use crate::maps::{self, Rng};
 use crate::oracle;
@@ -42,7 +44,7 @@ impl Case {
 
     fn random(rng: &mut Rng) -> Self {
         let open = oracle::any_map(rng);
-        let given = (0..rng.pick(&[1, 1, 1, 1, 0, 2, 11])).map(|_| rng.pos(&open)).collect();
+        let given = (0..rng.pick(&[1, 1, 1, 1, 0, 2, 11, 70])).map(|_| rng.pos(&open)).collect();
         let limit = rng.chance(25).then(|| rng.pick(&[0, 1, 2, 5, 12, 30, u32::MAX]));
         Self::new(open, oracle::any_moves(rng), given, rng.chance(10), limit)
     }
@@ -167,6 +169,7 @@ impl Case {
         }
         let region = flood.unwrap();
         assert!(region.iter().eq(self.field.find_all(Option::is_some)));
+        assert_eq!(region.to_grid(), self.field.map(Option::is_some));
         let area = self.reached().len();
         assert_eq!((region.len(), region.iter().len(), region.is_empty()), (area, area, area == 0));
         assert!(self.field.iter().all(|(pos, distance)| region.contains(pos) == distance.is_some()));
@@ -182,6 +185,17 @@ impl Case {
         let (labels, sizes) = oracle::components(&self.open, &self.moves);
         assert_eq!((parts.sizes(), parts.count()), (&sizes[..], sizes.len()));
         assert!(labels.iter().all(|(pos, &label)| parts.get(pos) == label));
+        assert_eq!(parts.to_grid(), labels.map(|label| label.map(|label| u32::try_from(label).unwrap())));
+        assert_eq!((&parts).into_iter().skip(1).len(), sizes.iter().sum::<usize>().saturating_sub(1));
+        let boxes = parts.bounds();
+        assert_eq!(boxes.len(), sizes.len());
+        for (label, bounds) in boxes.into_iter().enumerate() {
+            let members = || labels.find_all(|&other| other == Some(label));
+            let span = |axis: fn(Pos) -> usize| {
+                members().map(axis).min().unwrap()..members().map(axis).max().unwrap() + 1
+            };
+            assert_eq!((bounds.row_range(), bounds.col_range()), (span(|pos| pos.row), span(|pos| pos.col)));
+        }
         assert!(parts.iter().eq(labels.iter().filter_map(|(pos, &label)| Some((pos, label?)))));
     }
 
@@ -240,5 +254,86 @@ fn every_wall_pattern_of_a_4x4_patch() {
         let case = Case::new(open, Neighbourhood::FOUR, vec![*start], false, None);
         case.check_everything(scratch, &goals[..3]);
         case.check_paths(scratch, &goals[3..]);
+    }
+}
+
+#[test]
+fn the_nearest_of_any_number_of_goals_is_found() {
+    let scratch = &mut Scratch::new();
+    let rng = &mut Rng(1);
+    let open = maps::noise(rng, 70, 70, 25);
+    let case = Case::new(open.clone(), Neighbourhood::FOUR, vec![maps::mainland(&open)[0]], false, None);
+    let mut farthest_first = case.reached();
+    farthest_first.sort_by_key(|it| std::cmp::Reverse(it.1));
+    let goals: Vec<Pos> = farthest_first.iter().step_by(20).map(|it| it.0).collect();
+    for count in 0..goals.len() {
+        case.check_answer(&goals[..count], case.search(scratch).path_to_nearest(&goals[..count]));
+    }
+}
+
+const CORNERS: [Corners; 3] = [Corners::Always, Corners::OneSideFree, Corners::BothSidesFree];
+
+#[test]
+fn on_open_ground_no_eight_way_path_has_a_needless_diagonal() {
+    let scratch = &mut Scratch::new();
+    for seed in 0..1500 {
+        let rng = &mut Rng(seed);
+        let (rows, cols) = oracle::any_size(rng);
+        let open = Grid::filled(rows, cols, true).unwrap();
+        let wrap = rng.pick(&[Wrap::Neither, Wrap::Neither, Wrap::LeftRight, Wrap::TopBottom, Wrap::Both]);
+        let moves = Neighbourhood::eight(rng.pick(&CORNERS)).wrapping(wrap);
+        let starts = (0..rng.pick(&[1, 1, 2, 5])).map(|_| rng.pos(&open)).collect();
+        let case = Case::new(open.clone(), moves, starts, rng.chance(5), None);
+        let best = oracle::straightest(&open, &case.moves, &case.starts);
+        let goal = rng.pos(&open);
+        let column: Vec<Pos> = (0..rows).map(|row| Pos::new(row, goal.col)).collect();
+        let answers = [
+            (case.search(scratch).path_to(goal), &[goal][..]),
+            (case.search(scratch).path_towards(goal), &[goal]),
+            (case.search(scratch).path_to_nearest(&column), &column),
+            (case.search(scratch).path_until(|pos, _| pos.col == goal.col), &column),
+        ];
+        for (query, (path, goals)) in answers.into_iter().enumerate() {
+            let found = path.unwrap().map(|path| (path.steps(), oracle::diagonals(path.cells())));
+            assert_eq!(found, goals.iter().filter_map(|goal| best[goal]).min(), "seed {seed}, query {query}");
+        }
+    }
+}
+
+#[test]
+#[expect(clippy::cast_precision_loss, reason = "the paths are short")]
+fn among_walls_eight_way_paths_are_within_a_hundredth_of_the_straightest() {
+    let length = |(steps, diagonals): (usize, usize)| steps as f64 + diagonals as f64 * (2_f64.sqrt() - 1.0);
+    let rng = &mut Rng(1);
+    for corners in CORNERS {
+        for open in [maps::caves(rng, 160), maps::rooms(rng, 160, 16)] {
+            let land = maps::mainland(&open);
+            let start = rng.pick(&land);
+            let moves = Neighbourhood::eight(corners);
+            let best = oracle::straightest(&open, &moves, &[start]);
+            let search = || Search::over(&open, |_, &open| open).neighbourhood(&moves).start(start);
+            let goals = [(); 40].map(|()| rng.pick(&land));
+            let least: f64 = goals.iter().map(|goal| length(best[goal].unwrap())).sum();
+            let by_goal = goals.map(|goal| search().path_to(goal));
+            let by_rule = goals.map(|goal| search().path_until(|pos, _| pos == goal));
+            for paths in [by_goal, by_rule] {
+                let paths = paths.into_iter().map(|path| path.unwrap().unwrap());
+                let total: f64 =
+                    paths.map(|path| length((path.steps(), oracle::diagonals(path.cells())))).sum();
+                assert!(total <= least * 1.01, "{total} against {least}, {corners:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn dense_answers_keep_the_shape_of_a_grid_with_no_cells() {
+    for (rows, cols) in [(0, 0), (0, 9), (9, 0)] {
+        let grid = Grid::filled(rows, cols, true).unwrap();
+        let search = || Search::over(&grid, |_, &open| open);
+        assert_eq!(search().flood().unwrap().to_grid(), grid);
+        let parts = search().components().unwrap();
+        assert_eq!(parts.to_grid(), grid.map(|_| None));
+        assert!(parts.bounds().is_empty() && parts.iter().next().is_none());
     }
 }

@@ -9,9 +9,9 @@ use core::cell::Cell;
 use super::mark::Mark;
 use crate::grid::{Corners, narrow};
 
-/// The moves, as a row and a column of the 3x3 square round a cell: the straight ones clockwise from
-/// up, then the diagonal that follows each.
-const MOVES: [(usize, usize); 8] = [(0, 1), (1, 2), (2, 1), (1, 0), (0, 2), (2, 2), (2, 0), (0, 0)];
+/// The straight moves clockwise from up, as a row and a column of the 3x3 square round a cell.
+const STRAIGHTS: [(usize, usize); 4] = [(0, 1), (1, 2), (2, 1), (1, 0)];
+const DIAGONALS: [(usize, usize); 4] = [(0, 2), (2, 2), (2, 0), (0, 0)];
 
 /// Calls `take` with the 3x3 square of marks round each cell, and the index of its top left.
 #[inline]
@@ -43,8 +43,9 @@ pub(super) fn is_mostly_open<M: Mark>(marks: &[M], stride: usize, frontier: &[u3
     10 * sample.clone().map(|at| usize::from(is_clear(at))).sum::<usize>() >= 7 * sample.len()
 }
 
+/// The straight moves, in the open.
 #[inline(never)]
-pub(super) fn by_branching<M: Mark, const N: usize>(
+pub(super) fn by_branching<M: Mark>(
     marks: &mut [M],
     stride: usize,
     frontier: &[u32],
@@ -53,7 +54,7 @@ pub(super) fn by_branching<M: Mark, const N: usize>(
 ) -> usize {
     let mut taken = 0;
     each_square(marks, stride, frontier, |square, corner| {
-        for &(row, col) in &MOVES[..N] {
+        for &(row, col) in &STRAIGHTS {
             let mark = square[row][col].get();
             if mark.is_free(rank) {
                 square[row][col].set(mark.take(true, rank));
@@ -73,7 +74,7 @@ impl Exits {
     pub(super) fn new(stride: usize) -> Self {
         let mut exits = Self::default();
         for free in 1..16_usize {
-            let (row, col) = MOVES[free.trailing_zeros() as usize];
+            let (row, col) = STRAIGHTS[free.trailing_zeros() as usize];
             let [second, third, fourth, _] = exits.0[free & (free - 1)];
             exits.0[free] = [narrow(row * stride + col), second, third, fourth];
         }
@@ -81,7 +82,7 @@ impl Exits {
     }
 }
 
-/// Four-way. It writes four slots at once, and keeps as many as there were free neighbours.
+/// The straight moves, among walls. It writes four slots at once, and keeps as many as there were free neighbours.
 #[inline(never)]
 pub(super) fn by_table<M: Mark>(
     marks: &mut [M],
@@ -95,9 +96,13 @@ pub(super) fn by_table<M: Mark>(
     const BIT_COUNTS: u64 = 0x4332_3221_3221_2110;
     let mut taken = 0_u32;
     each_square(marks, stride, frontier, |square, corner| {
-        let marks = read::<M, 4>(square);
+        // All the loads come first, so that none waits for a store whose address depends on another.
+        let mut marks = [M::default(); 4];
+        for (mark, &(row, col)) in marks.iter_mut().zip(&STRAIGHTS) {
+            *mark = square[row][col].get();
+        }
         let mut free = 0;
-        for (side, &(row, col)) in MOVES[..4].iter().enumerate().rev() {
+        for (side, &(row, col)) in STRAIGHTS.iter().enumerate().rev() {
             square[row][col].set(marks[side].take(true, rank));
             free = 2 * free + usize::from(marks[side].is_free(rank));
         }
@@ -108,9 +113,9 @@ pub(super) fn by_table<M: Mark>(
     taken as usize
 }
 
-/// Eight-way. It writes a slot for each neighbour, and moves on to the next slot or not.
+/// The diagonal moves. The straight ones have left them little, so a branch is predictable on any ground.
 #[inline(never)]
-pub(super) fn by_overwriting<M: Mark>(
+pub(super) fn diagonals<M: Mark>(
     marks: &mut [M],
     stride: usize,
     frontier: &[u32],
@@ -118,29 +123,21 @@ pub(super) fn by_overwriting<M: Mark>(
     corners: Corners,
     rank: u32,
 ) -> usize {
-    let mut taken = 0_u32;
+    let mut taken = 0;
     each_square(marks, stride, frontier, |square, corner| {
-        let marks = read::<M, 8>(square);
-        let slots = &mut spare[taken as usize..taken as usize + 8];
-        let mut count = 0;
-        for (side, &(row, col)) in MOVES.iter().enumerate() {
-            let is_open = |straight: usize| marks[straight % 4].is_open();
-            let wanted = side < 4 || corners.allows(is_open(side), is_open(side + 1));
-            square[row][col].set(marks[side].take(wanted, rank));
-            slots[count] = narrow(corner + row * stride + col);
-            count += usize::from(marks[side].is_free(rank) & wanted);
+        if !DIAGONALS.iter().fold(false, |any, &(row, col)| any | square[row][col].get().is_free(rank)) {
+            return;
         }
-        taken += narrow(count);
+        for (row, col) in DIAGONALS {
+            let mark = square[row][col].get();
+            if mark.is_free(rank)
+                && corners.allows(square[row][1].get().is_open(), square[1][col].get().is_open())
+            {
+                square[row][col].set(mark.take(true, rank));
+                spare[taken] = narrow(corner + row * stride + col);
+                taken += 1;
+            }
+        }
     });
-    taken as usize
-}
-
-/// All the loads come first, so that none waits for a store whose address depends on another.
-#[inline]
-fn read<M: Mark, const N: usize>(square: [&[Cell<M>]; 3]) -> [M; N] {
-    let mut marks = [M::default(); N];
-    for (mark, &(row, col)) in marks.iter_mut().zip(&MOVES) {
-        *mark = square[row][col].get();
-    }
-    marks
+    taken
 }

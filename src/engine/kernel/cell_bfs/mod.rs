@@ -4,7 +4,11 @@
 //! one to the next and minds the step limit; queries look at the frontier in between.
 //!
 //! Invariants: a cell is taken as it is queued, so none is queued twice. No cell beyond the limit stays taken.
+//!
+//! A whole frontier makes its straight moves before any diagonal one. On open ground that keeps each frontier in
+//! order of the diagonals that its cells need, so that the first goal in it is the one with the straightest path.
 
+pub(in crate::engine) mod corridors;
 mod expand;
 mod field;
 mod mark;
@@ -30,6 +34,11 @@ const WORTH_FORGETTING: usize = 1024;
 /// How often the search looks whether it is in the open, and when first: early frontiers are too small to tell.
 const SAMPLE_EVERY: u32 = 32;
 const FIRST_SAMPLE: u32 = 4;
+
+#[inline]
+fn is_straight((down, right): (isize, isize)) -> bool {
+    down == 0 || right == 0
+}
 
 /// The search, and the memory that it keeps for the next one.
 #[derive(Default)]
@@ -125,8 +134,8 @@ impl<M: Mark> CellBfs<M> {
         let rank = self.distance + 2;
         self.visited.marks[self.queue[self.head] as usize].lead_frontier();
         match self.connectivity {
-            Some(Connectivity::Four) => self.expand::<4>(map, Corners::Always, rank),
-            Some(Connectivity::Eight(corners)) => self.expand::<8>(map, corners, rank),
+            Some(Connectivity::Four) => self.expand(map, None, rank),
+            Some(Connectivity::Eight(corners)) => self.expand(map, Some(corners), rank),
             None => self.expand_checked(map, moves, rank),
         }
         self.head = end;
@@ -146,34 +155,44 @@ impl<M: Mark> CellBfs<M> {
         self.tail = self.head;
     }
 
+    /// The straight moves, and the `diagonals` by their corner rule if there are any.
     #[inline]
-    fn expand<const MOVES: usize>(&mut self, map: &dyn Passability, corners: Corners, rank: u32) {
+    fn expand(&mut self, map: &dyn Passability, diagonals: Option<Corners>, rank: u32) {
         let len = self.tail - self.head;
         self.visited.surround(map, &self.queue[self.head..self.tail]);
-        self.make_room(len.saturating_mul(MOVES));
+        self.make_room(len.saturating_mul(if diagonals.is_some() { 8 } else { 4 }));
         let (frontier, spare) = self.queue[self.head..].split_at_mut(len);
         let marks = self.visited.marks.as_mut_slice();
         let stride = self.visited.layout.stride();
         if self.distance % SAMPLE_EVERY == FIRST_SAMPLE {
-            self.in_the_open = corners == Corners::Always && expand::is_mostly_open(marks, stride, frontier);
+            self.in_the_open = expand::is_mostly_open(marks, stride, frontier);
         }
-        self.tail += if self.in_the_open {
-            expand::by_branching::<M, MOVES>(marks, stride, frontier, spare, rank)
-        } else if MOVES == 4 {
-            expand::by_table(marks, stride, frontier, spare, &self.exits, rank)
+        let straight = if self.in_the_open {
+            expand::by_branching(marks, stride, frontier, spare, rank)
         } else {
-            expand::by_overwriting(marks, stride, frontier, spare, corners, rank)
+            expand::by_table(marks, stride, frontier, spare, &self.exits, rank)
         };
+        self.tail += straight;
+        if let Some(corners) = diagonals {
+            self.tail += expand::diagonals(marks, stride, frontier, &mut spare[straight..], corners, rank);
+        }
     }
 
     fn expand_checked(&mut self, map: &dyn Passability, moves: &Neighbourhood, rank: u32) {
         let layout = self.visited.layout;
-        for slot in self.head..self.tail {
-            let from = layout.pos(self.queue[slot]);
-            for &offset in moves.offsets() {
-                let is_open = |side| self.visited.load(map, layout.index(side)).is_open();
-                if let Some(to) = moves.pass(layout.shape, from, offset, is_open) {
-                    self.push(map, to, rank);
+        let frontier = self.head..self.tail;
+        for straight in [true, false] {
+            let offsets = moves.offsets().iter().filter(|&&offset| is_straight(offset) == straight);
+            if offsets.clone().next().is_none() {
+                continue;
+            }
+            for slot in frontier.clone() {
+                let from = layout.pos(self.queue[slot]);
+                for &offset in offsets.clone() {
+                    let is_open = |side| self.visited.load(map, layout.index(side)).is_open();
+                    if let Some(to) = moves.pass(layout.shape, from, offset, is_open) {
+                        self.push(map, to, rank);
+                    }
                 }
             }
         }

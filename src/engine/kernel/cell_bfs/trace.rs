@@ -3,8 +3,8 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::CellBfs;
 use super::mark::{FREE, Flags, GOAL, LEADS_FRONTIER, Mark, OPEN};
+use super::{CellBfs, is_straight};
 use crate::bitmap::blocks::PaddedLayout;
 use crate::bitmap::passability::Passability;
 use crate::grid::{Neighbourhood, Pos, Shape, narrow};
@@ -26,12 +26,15 @@ impl CellBfs<Flags> {
         }
     }
 
-    /// A goal in the frontier, given that none was in an earlier one. It looks through the shorter list.
+    /// The first goal in the frontier, given that none was in an earlier one.
     #[inline]
     pub(in crate::engine) fn goal_in_frontier(&self) -> Option<Pos> {
-        let cells = if self.goals.len() < self.frontier().len() { &self.goals } else { self.frontier() };
-        let is_taken_goal = |&&cell: &&u32| self.visited.marks[cell as usize] & (GOAL | FREE) == GOAL;
-        cells.iter().find(is_taken_goal).map(|&cell| self.pos(cell))
+        let is_taken_goal = |&cell: &u32| self.visited.marks[cell as usize] & (GOAL | FREE) == GOAL;
+        // The shorter list tells sooner that there is none.
+        if self.goals.len() < self.frontier().len() && !self.goals.iter().any(is_taken_goal) {
+            return None;
+        }
+        self.frontier().iter().copied().find(is_taken_goal).map(|cell| self.pos(cell))
     }
 
     /// A shortest path to `goal`, which was in the frontier at `distance`. It uses up the search.
@@ -43,16 +46,47 @@ impl CellBfs<Flags> {
         let mut path = vec![goal; distance as usize + 1];
         self.release_frontier();
         let mut end = self.head;
+        let has_diagonals = moves.is_symmetric() && !moves.offsets().iter().copied().all(is_straight);
         for step in (0..self.distance as usize).rev() {
             if let Some(&after) = path.get(step + 1) {
-                let is_open = |pos| self.visited.peek(pos).is_open();
-                let is_taken = |&pos: &Pos| self.visited.peek(pos) & (OPEN | FREE) == OPEN;
-                let nearer = moves.sources(self.visited.layout.shape, after, is_open).find(is_taken);
-                path[step] = nearer.expect("a reached cell was reached from somewhere");
+                path[step] = if has_diagonals {
+                    self.parent(moves, after, &self.queue[..end])
+                } else {
+                    let shape = self.visited.layout.shape;
+                    moves.sources(shape, after, |pos| self.is_open(pos)).find(|&pos| self.is_taken(pos))
+                }
+                .expect("a reached cell was reached from somewhere");
             }
             end = release_last_frontier(&mut self.visited.marks, &self.queue[..end]);
         }
         path
+    }
+
+    #[inline]
+    fn is_open(&self, pos: Pos) -> bool {
+        self.visited.peek(pos).is_open()
+    }
+
+    #[inline]
+    fn is_taken(&self, pos: Pos) -> bool {
+        self.visited.peek(pos) & (OPEN | FREE) == OPEN
+    }
+
+    /// The cell of the last frontier of `queue` that queued `pos`, and so gives it the straightest path: the first
+    /// that is a straight move away, or else the first of all. Every move has its opposite.
+    fn parent(&self, moves: &Neighbourhood, pos: Pos, queue: &[u32]) -> Option<Pos> {
+        let layout = self.visited.layout;
+        let earlier = |one: Pos, other: Pos| {
+            let indices = [one, other].map(|pos| narrow(layout.index(pos)));
+            let later = queue.iter().rfind(|cell| indices.contains(cell));
+            if later == indices.first() { other } else { one }
+        };
+        [true, false].into_iter().find_map(|straight| {
+            let offsets = moves.offsets().iter().filter(|&&offset| is_straight(offset) == straight);
+            let sources = offsets
+                .filter_map(|&offset| moves.pass(layout.shape, pos, offset, |side| self.is_open(side)));
+            sources.filter(|&source| self.is_taken(source)).reduce(earlier)
+        })
     }
 }
 

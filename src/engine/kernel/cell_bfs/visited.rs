@@ -99,28 +99,12 @@ impl<M: Mark> VisitedMap<M> {
         self.chunks.set(chunk, SURROUNDED);
     }
 
-    /// A chunk may hold parts of several rows, each with the cell of border before it.
     #[inline(never)]
     fn load_chunk(&mut self, map: &dyn Passability, chunk: usize) {
-        let stride = self.layout.stride();
         let first = chunk * CHUNK;
-        let mut rest = &mut self.marks[first..first.saturating_add(CHUNK).min(self.layout.len())];
-        let mut padded_row = first / stride;
-        let mut padded_col = first % stride;
-        while !rest.is_empty() {
-            let (marks, later) = rest.split_at_mut(rest.len().min(stride - padded_col));
-            if padded_row == 0 || padded_row > self.layout.shape.rows {
-                marks.fill(M::default());
-            } else if padded_col == 0 {
-                marks[0] = M::default();
-                M::load(map, Pos::new(padded_row - 1, 0), &mut marks[1..]);
-            } else {
-                M::load(map, Pos::new(padded_row - 1, padded_col - 1), marks);
-            }
-            rest = later;
-            padded_row += 1;
-            padded_col = 0;
-        }
+        let marks = &mut self.marks[first..first.saturating_add(CHUNK).min(self.layout.len())];
+        marks.fill(M::default());
+        self.layout.each_run(self.layout.shape, first, marks, |first, run| M::load(map, first, run));
         self.chunks.set(chunk, LOADED);
     }
 }

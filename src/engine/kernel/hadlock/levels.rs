@@ -158,8 +158,29 @@ impl<'a> Levels<'a> {
         self.memory.lists[self.sides[side].slot].is_empty()
     }
 
+    /// Moves a spent side on, past levels that would be empty.
+    pub(super) fn skip_to(&mut self, side: usize, level: usize) {
+        debug_assert!(self.is_spent(side) && level >= self.sides[side].levels);
+        self.sides[side].levels = level;
+    }
+
+    pub(super) fn has_taken(&self, side: usize, pos: Pos) -> bool {
+        let Taken { cell, on_even_levels, on_odd_levels } = self.taken_round(side, pos);
+        cell & (on_even_levels | on_odd_levels) != 0
+    }
+
     pub(super) fn blocks_loaded(&self) -> usize {
         self.memory.table.loaded()
+    }
+
+    /// How many corners the walls have inside the blocks that are loaded.
+    pub(super) fn wall_corners(&self) -> usize {
+        let corners = |words: &Words| {
+            let walls = words[INWARD] & words[OUTWARD];
+            let edges = (walls ^ bits::left(walls).within) & !bits::RIGHT_EDGE;
+            ((edges ^ bits::down(edges).within) & !bits::TOP_EDGE).count_ones() as usize
+        };
+        self.memory.table.each_loaded().map(corners).sum()
     }
 
     /// Gives a seeded cell to a side, or takes it back.

@@ -1,4 +1,4 @@
-//! Four-way paths between two cells, by Hadlock's minimum detour algorithm on 8x8 blocks.
+//! Four-way paths to one cell, by Hadlock's minimum detour algorithm on 8x8 blocks.
 //!
 //! A path is as long as the Manhattan distance plus twice its *detours*, the steps that lead away from the goal.
 //! So the search floods a *level*, all the cells that take as many detours, at a time: from the start, inward
@@ -7,10 +7,15 @@
 //! In narrow passages a second side starts outward from the goal. The two take turns, a whole level at a
 //! time. While they have not met, no path has as few detours as their levels add up to; so the first cell
 //! that they share is on a shortest path.
+//!
+//! Of several starts, each joins the inward side on the level that its Manhattan distance is worth.
 
+pub(in crate::engine) mod intervals;
 mod levels;
 
 use alloc::vec::Vec;
+
+use smallvec::SmallVec;
 
 pub(in crate::engine) use self::levels::HadlockMemory;
 use self::levels::{INWARD, Levels, OUTWARD, Steps, Taken};
@@ -21,8 +26,25 @@ use crate::grid::{Pos, Shape};
 /// The second side starts once blocks take more visits than this each. In open country it would only flood
 /// the far side of the goal.
 const VISITS_PER_BLOCK: usize = 8;
+/// From about this many visits to each block, `intervals` is faster, if the walls are smooth.
+const HARD_VISITS_PER_BLOCK: usize = 8;
+/// Walls are smooth if they have fewer corners than this in a block, on average.
+const SMOOTH_CORNERS_PER_BLOCK: usize = 9;
+/// What a level itself counts for, in visits. Many small levels are the sign of a corridor.
+const VISITS_PER_LEVEL: usize = 8;
 /// Counted as loaded from the outset, so that the first few blocks do not decide.
 const BLOCKS_OF_GRACE: usize = 16;
+
+/// The most starts that are worth it. With more, one is likely to be near, and each costs a little on every level.
+pub(in crate::engine) const MOST_STARTS: usize = 64;
+
+/// Whether the search goes on once it has to turn away from the goal again and again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine) enum Patience {
+    Endless,
+    /// It gives up if blocks take many visits and the walls have few corners, so that `intervals` will do better.
+    UnlessSmooth,
+}
 
 /// A shortest path between two different cells, of at most `limit` steps.
 pub(in crate::engine) fn path(
@@ -34,56 +56,156 @@ pub(in crate::engine) fn path(
     limit: usize,
 ) -> Outcome {
     debug_assert_ne!(start, goal);
-    Levels::with(memory, map, shape, goal, |levels| search(levels, start, goal, limit))
+    path_from_nearest(memory, map, shape, &[start], goal, limit, Patience::Endless)
+        .expect("it does not give up")
 }
 
-fn search(levels: &mut Levels<'_>, start: Pos, goal: Pos, limit: usize) -> Outcome {
-    levels.seed(INWARD, start);
+/// A shortest path from any of `starts` to `goal`, which is not one of them, of at most `limit` steps.
+/// `None` if it runs out of patience.
+pub(in crate::engine) fn path_from_nearest(
+    memory: &mut HadlockMemory,
+    map: &dyn Passability,
+    shape: Shape,
+    starts: &[Pos],
+    goal: Pos,
+    limit: usize,
+    patience: Patience,
+) -> Option<Outcome> {
+    debug_assert!(!starts.is_empty() && !starts.contains(&goal));
+    let mut starts = SmallVec::<[Pos; MOST_STARTS]>::from_slice(starts);
+    starts.sort_unstable_by_key(|start| start.manhattan(goal));
+    let mut run = |starts: &[Pos], limit| {
+        Levels::with(memory, map, shape, goal, |levels| search(levels, starts, goal, limit, patience))
+    };
+    let cells = match run(&starts, limit)? {
+        Outcome::Found(cells) => cells,
+        failure => return Some(failure),
+    };
+    // Levels are two steps apart, so a start whose distance has the other parity than the first's was let off a
+    // step. If such a one won, one of the rest may have tied with it, and so be truly nearer.
+    let steps = cells.len() - 1;
+    let parity = starts[0].manhattan(goal) % 2;
+    if steps % 2 != parity {
+        starts.retain(|start| start.manhattan(goal) % 2 == parity);
+        if let Outcome::Found(shorter) = run(&starts, steps - 1)? {
+            return Some(Outcome::Found(shorter));
+        }
+    }
+    Some(if steps > limit { Outcome::TooLong } else { Outcome::Found(cells) })
+}
+
+/// A cell on a path, and the level on which each side holds it.
+#[derive(Clone, Copy)]
+struct Meeting {
+    pos: Pos,
+    levels: [usize; 2],
+}
+
+impl Meeting {
+    fn detours(self) -> usize {
+        self.levels[INWARD] + self.levels[OUTWARD]
+    }
+}
+
+/// `starts` are in order of their Manhattan distance. Its excess over the first's is rounded down to whole levels.
+fn search(
+    levels: &mut Levels<'_>,
+    starts: &[Pos],
+    goal: Pos,
+    limit: usize,
+    patience: Patience,
+) -> Option<Outcome> {
+    let least_steps = starts[0].manhattan(goal);
+    let level_of = |start: Pos| (start.manhattan(goal) - least_steps) / 2;
+    let Some(most_detours) = limit.checked_sub(least_steps).map(|spare| spare / 2) else {
+        return Some(Outcome::TooLong);
+    };
     levels.seed(OUTWARD, goal);
     // Until its own side starts, the goal stands in for it.
     levels.toggle(OUTWARD, goal);
+    let mut waiting = starts;
+    // The best of the waiting starts that the outward side has come to.
+    let mut overrun: Option<Meeting> = None;
     let mut visits = 0;
-    while !levels.is_spent(INWARD) && !levels.is_spent(OUTWARD) {
+    // Several starts each flood ground of their own, and may have to twice, where `intervals` sets out only once.
+    let weight = if starts.len() == 1 { 1 } else { 4 };
+    // The effort after which it next looks at the walls.
+    let mut next_look = match patience {
+        Patience::Endless => usize::MAX,
+        Patience::UnlessSmooth => 0,
+    };
+    while !levels.is_spent(OUTWARD) {
+        if levels.is_spent(INWARD) {
+            let Some(&next) = waiting.first() else { break };
+            levels.skip_to(INWARD, level_of(next));
+        }
         let [inward, outward] = levels.sides;
-        let is_winding =
-            outward.levels > 0 || visits > VISITS_PER_BLOCK * (levels.blocks_loaded() + BLOCKS_OF_GRACE);
+        let blocks = levels.blocks_loaded() + BLOCKS_OF_GRACE;
+        let effort = weight * visits + VISITS_PER_LEVEL * inward.levels;
+        if effort > next_look && effort > HARD_VISITS_PER_BLOCK * blocks {
+            next_look = 2 * effort;
+            if levels.wall_corners() < SMOOTH_CORNERS_PER_BLOCK * levels.blocks_loaded() {
+                return None;
+            }
+        }
+        let is_winding = outward.levels > 0 || visits > VISITS_PER_BLOCK * blocks;
         let side = if is_winding && outward.visits < inward.visits { OUTWARD } else { INWARD };
         // The level on which each side would hold a cell that they met in now.
-        let mut detours = levels.sides.map(|side| side.levels.saturating_sub(1));
-        detours[side] = levels.sides[side].levels;
-        let steps = start.manhattan(goal) + 2 * (detours[INWARD] + detours[OUTWARD]);
-        if steps > limit {
-            return Outcome::TooLong;
+        let mut held_on = levels.sides.map(|side| side.levels.saturating_sub(1));
+        held_on[side] = levels.sides[side].levels;
+        let detours = held_on[INWARD] + held_on[OUTWARD];
+        if overrun.is_some_and(|meeting| meeting.detours() <= detours) {
+            break;
         }
-        if side == OUTWARD && outward.levels == 0 {
-            levels.toggle(OUTWARD, goal);
+        if detours > most_detours {
+            return Some(Outcome::TooLong);
         }
-        let met = if side == INWARD { levels.flood::<INWARD>() } else { levels.flood::<OUTWARD>() };
-        if let Some(meeting) = met {
-            let mut cells = Vec::with_capacity(steps + 1);
-            walk_back::<INWARD>(levels, goal, meeting, detours[INWARD], start, &mut cells);
-            cells.reverse();
-            cells.push(meeting);
-            walk_back::<OUTWARD>(levels, goal, meeting, detours[OUTWARD], goal, &mut cells);
-            debug_assert_eq!(cells.len(), steps + 1);
-            return Outcome::Found(cells);
+
+        let met = if side == INWARD {
+            while let Some(&start) = waiting.first().filter(|&&start| level_of(start) == inward.levels) {
+                levels.seed(INWARD, start);
+                waiting = &waiting[1..];
+            }
+            levels.flood::<INWARD>()
+        } else {
+            if outward.levels == 0 {
+                levels.toggle(OUTWARD, goal);
+            }
+            levels.flood::<OUTWARD>()
+        };
+        if let Some(pos) = met {
+            return Some(Outcome::Found(trace(levels, goal, Meeting { pos, levels: held_on }, least_steps)));
+        }
+        if side == OUTWARD
+            && let Some(&pos) = waiting.iter().find(|&&start| levels.has_taken(OUTWARD, start))
+        {
+            let meeting = Meeting { pos, levels: [level_of(pos), outward.levels] };
+            overrun = overrun.filter(|best| best.detours() <= meeting.detours()).or(Some(meeting));
         }
         visits += levels.sides[side].visits;
     }
-    Outcome::NoPath
+    Some(match overrun {
+        None => Outcome::NoPath,
+        Some(meeting) if meeting.detours() > most_detours => Outcome::TooLong,
+        Some(meeting) => Outcome::Found(trace(levels, goal, meeting, least_steps)),
+    })
 }
 
-/// Pushes the cells after `from`, which is on `level`, on the way to the `seed` of its side.
+fn trace(levels: &Levels<'_>, goal: Pos, meeting: Meeting, least_steps: usize) -> Vec<Pos> {
+    // With room for the step that a start may have been let off.
+    let mut cells = Vec::with_capacity(least_steps + 2 * meeting.detours() + 2);
+    walk_back::<INWARD>(levels, goal, meeting, &mut cells);
+    cells.reverse();
+    cells.push(meeting.pos);
+    walk_back::<OUTWARD>(levels, goal, meeting, &mut cells);
+    debug_assert_eq!(cells.last(), Some(&goal));
+    cells
+}
+
+/// Pushes the cells after the meeting, on the way to where a side began: the cell with no nearer neighbour.
 #[inline(never)]
-fn walk_back<const SIDE: usize>(
-    levels: &Levels<'_>,
-    centre: Pos,
-    from: Pos,
-    level: usize,
-    seed: Pos,
-    cells: &mut Vec<Pos>,
-) {
-    let mut is_odd = level % 2 == 1;
+fn walk_back<const SIDE: usize>(levels: &Levels<'_>, centre: Pos, meeting: Meeting, cells: &mut Vec<Pos>) {
+    let mut is_odd = meeting.levels[SIDE] % 2 == 1;
     // Each direction is followed as far as it goes: that is usually far, and so predictable.
     let mut follow = |at: &mut Pos, down: isize, right: isize| loop {
         let gap = |at: usize, centre: usize| centre.cast_signed() - at.cast_signed();
@@ -104,10 +226,14 @@ fn walk_back<const SIDE: usize>(
             cell = if down == 0 { horizontal.within } else { vertical.within };
         }
     };
-    let mut at = from;
-    while at != seed {
+    let mut at = meeting.pos;
+    loop {
+        let before = at;
         for (down, right) in [(-1, 0), (0, -1), (1, 0), (0, 1)] {
             follow(&mut at, down, right);
+        }
+        if at == before {
+            return;
         }
     }
 }

@@ -5,72 +5,152 @@ use crate::grid::{Grid, Wrap};
 use crate::maps::{self, Rng};
 use crate::oracle;
 
-const EIGHT_WAY: [PathKernel; 3] = [
-    PathKernel::BlockBfs(Corners::Always),
-    PathKernel::BlockBfs(Corners::OneSideFree),
-    PathKernel::BlockBfs(Corners::BothSidesFree),
-];
+const CORNERS: [Corners; 3] = [Corners::Always, Corners::OneSideFree, Corners::BothSidesFree];
+const HADLOCK: PathKernel = PathKernel::Hadlock(Patience::Endless);
 
-/// Runs a kernel from `start` to each of `goals`, with the tightest limit that allows a path and one less.
-fn check(kernel: PathKernel, scratch: &mut Scratch, open: &Grid<bool>, start: Pos, goals: &[Pos]) {
-    let moves = match kernel {
-        PathKernel::TinyBfs | PathKernel::Hadlock => Neighbourhood::FOUR,
-        PathKernel::BlockBfs(corners) => Neighbourhood::eight(corners),
-    };
-    let truth = oracle::distances(open, &moves, &[start]);
-    for &goal in goals.iter().filter(|&&goal| goal != start) {
-        let strategy = PathStrategy { start, goal, greedy_first: false, kernel };
-        let mut run = |limit| strategy.run(open, open.shape(), limit, Some(scratch));
-        let Some(steps) = truth[goal].map(|steps| steps as usize) else {
-            assert!(matches!(run(usize::MAX), Outcome::NoPath), "{strategy:?} in\n{open:?}");
-            continue;
-        };
-        let Outcome::Found(cells) = run(steps) else { panic!("{strategy:?} in\n{open:?}") };
-        oracle::assert_walkable(open, &moves, &cells);
-        assert_eq!((cells[0], cells.last(), cells.len()), (start, Some(&goal), steps + 1));
-        assert!(matches!(run(steps - 1), Outcome::TooLong), "{strategy:?} in\n{open:?}");
-    }
+/// Runs one kernel, in one scratch memory, and counts the paths that it finds and the trips that it gives up.
+struct Bench {
+    kernel: PathKernel,
+    moves: Neighbourhood,
+    scratch: Scratch,
+    found: usize,
+    given_up: usize,
 }
 
-fn check_on_noise(kernel: PathKernel, fits: fn(Shape) -> bool) {
-    let scratch = &mut Scratch::new();
-    for seed in 0..700 {
-        let rng = &mut Rng(seed);
-        let open = oracle::any_map(rng);
-        if fits(open.shape()) {
-            check(kernel, scratch, &open, rng.pos(&open), &[(); 6].map(|()| rng.pos(&open)));
+impl Bench {
+    fn new(kernel: PathKernel, moves: Neighbourhood) -> Self {
+        Self { kernel, moves, scratch: Scratch::new(), found: 0, given_up: 0 }
+    }
+
+    /// With no limit, with the tightest that allows the `steps` of the path, and with one less.
+    fn check_trip(&mut self, open: &Grid<bool>, starts: &[Pos], goals: &[Pos], steps: Option<usize>) {
+        let corners = self.moves.corners();
+        for limit in [Some(usize::MAX), steps, steps.map(|steps| steps - 1)].into_iter().flatten() {
+            let trip = Trip { map: open, shape: open.shape(), corners, starts, goals, limit };
+            let is_right = match self.kernel.run(&trip, Some(&mut self.scratch)) {
+                Some(Outcome::Found(cells)) => {
+                    self.found += 1;
+                    oracle::assert_walkable(open, &self.moves, &cells);
+                    let last = cells.len() - 1;
+                    steps == Some(last)
+                        && last <= limit
+                        && starts.contains(&cells[0])
+                        && goals.contains(&cells[last])
+                }
+                Some(Outcome::NoPath) => steps.is_none(),
+                Some(Outcome::TooLong) => steps.is_some_and(|steps| steps > limit),
+                None => {
+                    self.given_up += 1;
+                    true
+                }
+            };
+            assert!(is_right, "from {starts:?} to {goals:?} within {limit} in\n{open:?}");
         }
     }
-}
 
-/// Long enough for both sides to run.
-fn check_on_winding_maps(kernel: PathKernel) {
-    let scratch = &mut Scratch::new();
-    for seed in 0..15 {
-        let rng = &mut Rng(seed);
-        let open = maps::winding(rng, seed);
-        let land = maps::mainland(&open);
-        let goals = [(); 30].map(|()| if rng.chance(80) { rng.pick(&land) } else { rng.pos(&open) });
-        check(kernel, scratch, &open, rng.pick(&land), &goals);
+    /// Between `lone` and each of `others`, then groups of them, in both directions.
+    fn check(&mut self, open: &Grid<bool>, lone: Pos, others: &[Pos]) {
+        let truth = oracle::distances(open, &self.moves, &[lone]);
+        let others: Vec<Pos> = others.iter().copied().filter(|&other| other != lone).collect();
+        for group in [1, 3, 8].into_iter().flat_map(|size| others.chunks(size)) {
+            let steps = group.iter().filter_map(|other| truth[other]).min().map(|steps| steps as usize);
+            self.check_trip(open, &[lone], group, steps);
+            if group.len() > 1 {
+                self.check_trip(open, group, &[lone], steps);
+            }
+        }
+    }
+
+    fn check_on_noise(&mut self, fits: fn(Shape) -> bool) {
+        for seed in 0..700 {
+            let rng = &mut Rng(seed);
+            let open = oracle::any_map(rng);
+            if fits(open.shape()) {
+                self.check(&open, rng.pos(&open), &[(); 6].map(|()| rng.pos(&open)));
+            }
+        }
+    }
+
+    /// Ends anywhere, and then ends that are all but equally far.
+    fn check_on(&mut self, rng: &mut Rng, open: &Grid<bool>) {
+        let land = maps::mainland(open);
+        let lone = rng.pick(&land);
+        self.check(
+            open,
+            lone,
+            &[(); 24].map(|()| if rng.chance(80) { rng.pick(&land) } else { rng.pos(open) }),
+        );
+        let truth = oracle::distances(open, &self.moves, &[lone]);
+        let far = truth[rng.pick(&land)].unwrap();
+        let rivals: Vec<Pos> =
+            truth.find_all(|steps| steps.is_some_and(|steps| steps.abs_diff(far) < 3)).collect();
+        self.check(open, lone, &[(); 16].map(|()| rng.pick(&rivals)));
+    }
+
+    fn check_on_winding_maps(&mut self) {
+        for seed in 0..15 {
+            let rng = &mut Rng(seed);
+            let open = maps::winding(rng, seed);
+            self.check_on(rng, &open);
+        }
+    }
+
+    /// Mazes with some walls knocked through, which makes loops, and some corridors shut.
+    fn check_on_mazes(&mut self, width: usize, cases: u64) {
+        for seed in 0..cases {
+            let rng = &mut Rng(seed);
+            let side = rng.pick(&[16, 17, 32, 33, 64, 65, 130, 150]);
+            let mut open = maps::wide_maze(rng, side, width);
+            for _ in 0..rng.pick(&[0, 2, 12]) {
+                let pos = rng.pos(&open);
+                open[pos] ^= true;
+            }
+            self.check_on(rng, &open);
+        }
     }
 }
 
 #[test]
 fn tiny_bfs_matches_the_oracle() {
-    check_on_noise(PathKernel::TinyBfs, tiny_bfs::fits);
+    let mut bench = Bench::new(PathKernel::TinyBfs, Neighbourhood::FOUR);
+    bench.check_on_noise(tiny_bfs::fits);
+    assert_eq!(bench.given_up, 0);
 }
 
 #[test]
 fn hadlock_matches_the_oracle() {
-    check_on_noise(PathKernel::Hadlock, |_| true);
-    check_on_winding_maps(PathKernel::Hadlock);
+    let mut bench = Bench::new(HADLOCK, Neighbourhood::FOUR);
+    bench.check_on_noise(|_| true);
+    bench.check_on_winding_maps();
+    bench.check_on_mazes(1, 30);
+    assert_eq!(bench.given_up, 0);
+}
+
+#[test]
+fn corridors_match_the_oracle_and_serve_mazes() {
+    let mut bench = Bench::new(PathKernel::Corridors, Neighbourhood::FOUR);
+    bench.check_on_mazes(1, 200);
+    assert!(bench.found > 5 * bench.given_up, "{} to {}", bench.found, bench.given_up);
+    bench.check_on_noise(|_| true);
+    bench.check_on_winding_maps();
+}
+
+#[test]
+fn intervals_match_the_oracle_and_serve_wide_mazes() {
+    let mut bench = Bench::new(PathKernel::Intervals, Neighbourhood::FOUR);
+    bench.check_on_mazes(4, 60);
+    assert!(bench.found > 5 * bench.given_up, "{} to {}", bench.found, bench.given_up);
+    bench.check_on_noise(|_| true);
+    bench.check_on_winding_maps();
 }
 
 #[test]
 fn block_bfs_matches_the_oracle() {
-    for kernel in EIGHT_WAY {
-        check_on_noise(kernel, |_| true);
-        check_on_winding_maps(kernel);
+    for corners in CORNERS {
+        let mut bench = Bench::new(PathKernel::BlockBfs, Neighbourhood::eight(corners));
+        bench.check_on_noise(|_| true);
+        bench.check_on_winding_maps();
+        assert_eq!(bench.given_up, 0);
     }
 }
 
@@ -78,7 +158,9 @@ fn block_bfs_matches_the_oracle() {
 /// far one.
 #[test]
 fn every_wall_pattern_across_a_block_corner() {
-    let scratch = &mut Scratch::new();
+    let mut four_way = [HADLOCK, PathKernel::Intervals].map(|kernel| Bench::new(kernel, Neighbourhood::FOUR));
+    let mut eight_way =
+        CORNERS.map(|corners| Bench::new(PathKernel::BlockBfs, Neighbourhood::eight(corners)));
     let patch: Vec<Pos> = (0..16).map(|cell| Pos::new(6 + cell / 4, 6 + cell % 4)).collect();
     let far = Pos::new(16, 16);
     let corridor = |Pos { row, col }| (col == 9 && row > 9) || (row == far.row && col > 9);
@@ -87,22 +169,24 @@ fn every_wall_pattern_across_a_block_corner() {
         let rng = &mut Rng(pattern.into());
         (0..16).for_each(|cell| open[patch[cell]] = pattern >> cell & 1 == 1);
         let start = patch.iter().cycle().skip(rng.below(16)).take(16).find(|&pos| open[pos]).unwrap_or(&far);
-        check(PathKernel::Hadlock, scratch, &open, *start, &[&patch[..], &[far]].concat());
-        check(rng.pick(&EIGHT_WAY), scratch, &open, *start, &[rng.pick(&patch)]);
+        for bench in &mut four_way {
+            bench.check(&open, *start, &[rng.pick(&patch), far]);
+        }
+        eight_way[rng.below(3)].check(&open, *start, &[rng.pick(&patch)]);
     }
 }
 
 #[test]
-fn the_kernel_follows_the_moves_and_the_size() {
-    let kernel = |side: usize, moves: Neighbourhood| {
+fn the_last_kernel_follows_the_moves_and_the_size() {
+    let last = |side: usize, moves: Neighbourhood| {
         let mut query = Query::new(Shape { rows: side, cols: side });
         query.moves = Cow::Owned(moves);
         query.starts.push(Pos::new(0, 0));
-        PathStrategy::choose(&query, Pos::new(1, 1)).map(|strategy| strategy.kernel)
+        path_kernels(&query, &[Pos::new(1, 1)])?.last().copied()
     };
-    assert_eq!(kernel(10, Neighbourhood::FOUR), Some(PathKernel::TinyBfs));
-    assert_eq!(kernel(500, Neighbourhood::FOUR), Some(PathKernel::Hadlock));
-    assert_eq!(kernel(10, Neighbourhood::EIGHT), Some(PathKernel::BlockBfs(Corners::Always)));
-    assert_eq!(kernel(500, Neighbourhood::FOUR.wrapping(Wrap::Both)), None);
-    assert_eq!(kernel(500, Neighbourhood::HEX), None);
+    assert_eq!(last(10, Neighbourhood::FOUR), Some(PathKernel::TinyBfs));
+    assert_eq!(last(500, Neighbourhood::FOUR), Some(HADLOCK));
+    assert_eq!(last(10, Neighbourhood::EIGHT), Some(PathKernel::BlockBfs));
+    assert_eq!(last(500, Neighbourhood::FOUR.wrapping(Wrap::Both)), None);
+    assert_eq!(last(500, Neighbourhood::HEX), None);
 }

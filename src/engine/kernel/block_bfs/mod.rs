@@ -1,10 +1,12 @@
-//! Eight-way paths between two cells, by bidirectional breadth-first search (Pohl) on 8x8 blocks.
+//! Eight-way paths between two sets of cells, by bidirectional breadth-first search (Pohl) on 8x8 blocks.
 //!
 //! An eight-way frontier runs along rows and columns, so one visit to a block moves up to eight cells of it.
-//! The smaller frontier moves next, and the first cell that the two sides share is on a shortest path.
+//! The smaller frontier moves next, and the first cells that the two sides share are on shortest paths.
 //!
 //! Invariants: a cell is taken by at most one side, so one that is closed to both is a wall. Neighbours differ
 //! in distance by at most one, so the distance modulo 4 is enough to trace the path.
+
+mod trace;
 
 use alloc::vec::Vec;
 use core::mem;
@@ -14,7 +16,7 @@ use crate::bitmap::bits::{self, down, left, right, up};
 use crate::bitmap::blocks::{Block, BlockLayout, BlockTable};
 use crate::bitmap::passability::Passability;
 use crate::collections::worklist::{Inbox, Worklist};
-use crate::grid::{Corners, Neighbourhood, Pos, Shape};
+use crate::grid::{Corners, Pos, Shape};
 
 // The two sides. A block's word of the same number holds the cells closed to it: walls, and those it has taken.
 const FORWARD: usize = 0;
@@ -47,6 +49,8 @@ pub(in crate::engine) struct BlockBfsMemory {
     /// Each side's frontier, as blocks and their cells.
     frontiers: [Vec<(usize, u64)>; 2],
     offered: Worklist,
+    /// The cells of the last frontier that the other side had taken, by block.
+    meetings: Vec<(usize, u64)>,
 }
 
 /// The cells of a block that may make each diagonal move.
@@ -66,29 +70,32 @@ struct BlockBfs<'a> {
     radii: [usize; 2],
 }
 
-/// A shortest path between two different cells, of at most `limit` steps.
+/// A shortest path from any start to any goal, of at most `limit` steps. No start is a goal.
 pub(in crate::engine) fn path(
     memory: &mut BlockBfsMemory,
     map: &dyn Passability,
     shape: Shape,
     corners: Corners,
-    start: Pos,
-    goal: Pos,
+    starts: &[Pos],
+    goals: &[Pos],
     limit: usize,
 ) -> Outcome {
-    debug_assert_ne!(start, goal);
+    debug_assert!(starts.iter().all(|start| !goals.contains(start)));
     let layout = BlockLayout::new(shape);
     memory.table.begin(layout.len());
     memory.offered.clear();
-    let outcome = BlockBfs { memory, map, layout, corners, radii: [0; 2] }.run(start, goal, limit);
-    memory.table.end(memory.offered.as_slice());
+    memory.meetings.clear();
+    let outcome = BlockBfs { memory, map, layout, corners, radii: [0; 2] }.run(starts, goals, limit);
+    memory.table.end([]);
     outcome
 }
 
 impl BlockBfs<'_> {
-    fn run(&mut self, start: Pos, goal: Pos, limit: usize) -> Outcome {
-        for (side, end) in [(FORWARD, start), (BACKWARD, goal)] {
-            self.offer(side, [(self.layout.block(end), bits::bit(end))]);
+    fn run(&mut self, starts: &[Pos], goals: &[Pos], limit: usize) -> Outcome {
+        for (side, ends) in [(FORWARD, starts), (BACKWARD, goals)] {
+            for &end in ends {
+                self.offer(side, [(self.layout.block(end), bits::bit(end))]);
+            }
             self.take_offers(side);
         }
         loop {
@@ -120,13 +127,9 @@ impl BlockBfs<'_> {
                 }
             }
             self.radii[side] += 1;
-            if let Some(meeting) = self.take_offers(side) {
-                let mut cells = Vec::with_capacity(steps + 1);
-                self.walk_back(FORWARD, meeting, &mut cells);
-                cells.reverse();
-                cells.push(meeting);
-                self.walk_back(BACKWARD, meeting, &mut cells);
-                return Outcome::Found(cells);
+            self.take_offers(side);
+            if !self.memory.meetings.is_empty() {
+                return Outcome::Found(self.trace());
             }
         }
     }
@@ -185,52 +188,28 @@ impl BlockBfs<'_> {
         self.memory.offered.offer(&mut self.memory.table.words, inbox, offers);
     }
 
-    /// Makes the offered cells a side's new frontier. It stops early at a cell of the other side, and returns that.
-    fn take_offers(&mut self, side: usize) -> Option<Pos> {
+    /// Makes the offered cells a side's new frontier, and notes where it meets the other side.
+    fn take_offers(&mut self, side: usize) {
         let ones = if self.radii[side] & 1 == 0 { 0 } else { !0 };
         let twos = if self.radii[side] & 2 == 0 { 0 } else { !0 };
-        self.memory.frontiers[side].clear();
-        while let Some(block) = self.memory.offered.pop() {
-            let open = self.open(block);
-            let words = &mut self.memory.table.words[block];
-            let cells = mem::take(&mut words[OFFERED]) & open;
+        let BlockBfsMemory { table, frontiers, offered, meetings } = &mut *self.memory;
+        let frontier = &mut frontiers[side];
+        frontier.clear();
+        for &block in offered.as_slice() {
+            let block = block as usize;
+            table.load(self.map, &self.layout, block, close_walls);
+            let words = &mut table.words[block];
+            let cells = mem::take(&mut words[OFFERED]) & !words[side];
             let shared = cells & words[opposite(side)];
             if shared != 0 {
-                return Some(bits::first(shared, self.layout.origin(block)));
-            }
-            words[side] |= cells;
-            words[ONES] |= cells & ones;
-            words[TWOS] |= cells & twos;
-            if cells != 0 {
-                self.memory.frontiers[side].push((block, cells));
+                meetings.push((block, shared));
+            } else if cells != 0 {
+                words[side] |= cells;
+                words[ONES] |= cells & ones;
+                words[TWOS] |= cells & twos;
+                frontier.push((block, cells));
             }
         }
-        None
-    }
-
-    /// Pushes the cells after `from` on the way to where its side began.
-    fn walk_back(&self, side: usize, from: Pos, cells: &mut Vec<Pos>) {
-        let words = |pos: Pos| &self.memory.table.words[self.layout.block(pos)];
-        let is_free = |pos: Pos| walls(words(pos)) & bits::bit(pos) == 0;
-        let moves = Neighbourhood::eight(self.corners);
-        let mut at = from;
-        // The move that served last is tried first: it usually serves again.
-        let mut heading = 0;
-        for distance in (0..self.radii[side]).rev() {
-            let is_next = |&pos: &Pos| {
-                let has = |word: usize| words(pos)[word] & bits::bit(pos) != 0;
-                has(side)
-                    && is_free(pos)
-                    && has(ONES) == (distance & 1 != 0)
-                    && has(TWOS) == (distance & 2 != 0)
-            };
-            at = loop {
-                match moves.pass(self.layout.shape(), at, moves.offsets()[heading], is_free).filter(is_next) {
-                    Some(next) => break next,
-                    None => heading = (heading + 1) % moves.offsets().len(),
-                }
-            };
-            cells.push(at);
-        }
+        offered.clear();
     }
 }

@@ -1,0 +1,308 @@
+//! Four-way paths through a maze of corridors one cell wide, by breadth-first search with parent pointers.
+//!
+//! There a frontier is a few scattered cells. A visit to a block gains next to nothing, and even the end of each
+//! frontier is a branch that cannot be predicted. So this is one loop over one queue, with no branch on the walls.
+//! Nor does it look at neighbours: it takes every exit but the one it came in by, as if the map were a tree. A
+//! cell keeps only that one, which points to its parent. To come to a cell that has no exit back is to have
+//! closed a loop, or met the other side. If loops are common, the map is no maze, and the kernel gives up.
+//!
+//! Invariants: the queue is in order of distance, and at each distance the forward side comes first. So the first
+//! step onto a cell of the other side is on a shortest path.
+
+mod exits;
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::hint::select_unpredictable;
+
+use self::exits::{ALL, DOWN, ExitMap, LEFT, RIGHT, UP, padded, shift};
+use crate::bitmap::bits::{self, SIDE};
+use crate::bitmap::passability::Passability;
+use crate::engine::kernel::Outcome;
+use crate::grid::{Pos, Shape, narrow};
+
+const QUEUE: usize = 1024;
+/// The entries that stay in the queue once they have had their turn, to tell whose a cell is.
+const HISTORY: usize = QUEUE / 4;
+
+/// It gives up once more than one step in this many, and a few over, has closed a loop.
+const STEPS_PER_LOOP: usize = 64;
+const LOOPS_OF_GRACE: usize = 8;
+
+/// Whether the grid is small enough for an `Entry`, and looks like such a maze round both `ends`.
+pub(in crate::engine) fn suits(map: &dyn Passability, shape: Shape, ends: [Pos; 2]) -> bool {
+    let has_no_open_square = |pos: Pos| {
+        let centred = |at: usize, size: usize| at.saturating_sub(SIDE / 2).min(size.saturating_sub(SIDE));
+        let open = map.open_block(Pos::new(centred(pos.row, shape.rows), centred(pos.col, shape.cols)));
+        let pairs = open & bits::left(open).within;
+        pairs & bits::up(pairs).within == 0
+    };
+    // On a narrower grid the padding would take more than a byte a cell.
+    let Shape { rows, cols } = padded(shape);
+    let fits = rows.saturating_mul(cols) <= Entry::MOST_CELLS && (cols <= 2 * shape.cols || rows <= cols);
+    fits && ends.into_iter().all(has_no_open_square)
+}
+
+/// A step that waits in the queue: the cell that it leads to, its side, and the exit back, as one number.
+#[derive(Clone, Copy)]
+struct Entry(u32);
+
+impl Entry {
+    const BACKWARD: u32 = 1 << 4;
+    const INDEX_SHIFT: u32 = 5;
+    const MOST_CELLS: usize = (u32::MAX >> Self::INDEX_SHIFT) as usize;
+
+    #[inline]
+    fn index(self) -> usize {
+        (self.0 >> Self::INDEX_SHIFT) as usize
+    }
+
+    #[inline]
+    fn is_backward(self) -> bool {
+        self.0 & Self::BACKWARD != 0
+    }
+
+    #[inline]
+    fn way_back(self) -> u8 {
+        self.0.to_le_bytes()[0] & ALL
+    }
+
+    /// The steps on from its cell.
+    #[inline]
+    fn onward(self, deltas: [u32; 4]) -> [Self; 4] {
+        deltas.map(|delta| Self((self.0 & !u32::from(ALL)).wrapping_add(delta)))
+    }
+}
+
+/// For each set of exits, what takes an `Entry` through each, packed to the front, and how many there are.
+struct Steps {
+    deltas: [[u32; 4]; 16],
+    counts: [usize; 16],
+}
+
+impl Steps {
+    fn new(cols: usize) -> Self {
+        let cols = narrow(cols);
+        let mut steps = Self { deltas: [[0; 4]; 16], counts: [0; 16] };
+        for (exit, offset, back) in
+            [(UP, cols.wrapping_neg(), DOWN), (LEFT, u32::MAX, RIGHT), (RIGHT, 1, LEFT), (DOWN, cols, UP)]
+        {
+            let exit = usize::from(exit);
+            for lower in 0..exit {
+                let [second, third, fourth, _] = steps.deltas[lower];
+                steps.deltas[exit | lower] =
+                    [offset << Entry::INDEX_SHIFT | u32::from(back), second, third, fourth];
+                steps.counts[exit | lower] = steps.counts[lower] + 1;
+            }
+        }
+        steps
+    }
+}
+
+#[derive(Default)]
+pub(in crate::engine) struct CorridorMemory(ExitMap);
+
+struct Corridors<'a> {
+    cells: &'a mut ExitMap,
+    steps: &'a Steps,
+    /// What waits is `head..tail`.
+    queue: &'a mut [Entry; QUEUE],
+    head: usize,
+    tail: usize,
+    /// The entries at `distance` end here.
+    frontier_end: usize,
+    distance: usize,
+}
+
+/// A shortest path from `start` to any of `goals`, none of which it is. `None` if it gives up.
+///
+/// A lone goal searches too. Several would cover more ground than they save, so they wait to be found.
+pub(in crate::engine) fn path(
+    CorridorMemory(cells): &mut CorridorMemory,
+    map: &dyn Passability,
+    shape: Shape,
+    start: Pos,
+    goals: &[Pos],
+    limit: usize,
+) -> Option<Outcome> {
+    debug_assert!(!goals.contains(&start) && padded(shape).len() <= Entry::MOST_CELLS);
+    let from_both_ends = goals.len() == 1;
+    if !map.is_open(start) || (from_both_ends && !map.is_open(goals[0])) {
+        return Some(Outcome::NoPath);
+    }
+    cells.begin(shape);
+    let steps = &Steps::new(cells.layout().cols);
+    let queue = &mut [Entry(0); QUEUE];
+    let mut search = Corridors { cells, steps, queue, head: 0, tail: 0, frontier_end: 0, distance: 1 };
+    // An end has no exits, so that the search stops there.
+    search.set_out(map, start, 0);
+    for &goal in goals {
+        if from_both_ends {
+            search.set_out(map, goal, Entry::BACKWARD);
+        } else {
+            search.cells.load(map, goal);
+            search.cells.take(search.cells.layout().index(goal));
+        }
+    }
+    search.frontier_end = search.tail;
+    search.finish(map, goals, limit)
+}
+
+impl Corridors<'_> {
+    /// Queues the first steps from an end.
+    fn set_out(&mut self, map: &dyn Passability, end: Pos, side: u32) {
+        self.cells.load(map, end);
+        let index = self.cells.layout().index(end);
+        let exits = usize::from(self.cells.take(index));
+        let root = Entry(narrow(index) << Entry::INDEX_SHIFT | side);
+        self.queue[self.tail..][..4].copy_from_slice(&root.onward(self.steps.deltas[exits]));
+        self.tail += self.steps.counts[exits];
+    }
+
+    /// Deals with each thing that stops `run`.
+    fn finish(&mut self, map: &dyn Passability, goals: &[Pos], limit: usize) -> Option<Outcome> {
+        let sides = if goals.len() == 1 { 2 } else { 1 };
+        let mut steps = 0;
+        let mut loops = 0;
+        let mut last_chance = usize::MAX;
+        while self.head < self.tail && self.distance <= last_chance {
+            if (self.distance - 1) * sides > limit {
+                return Some(Outcome::TooLong);
+            }
+            // Once a side has died out, only what is queued already can still meet it.
+            if sides == 2 && self.is_one_sided() {
+                last_chance = last_chance.min(self.distance + 1);
+            }
+            self.make_room()?;
+            let entry = self.queue[self.head];
+            let pos = self.cells.layout().pos(entry.index());
+            self.cells.load(map, pos);
+            if self.cells.get(entry.index()) & entry.way_back() != 0 {
+                steps += self.run();
+                continue;
+            }
+            let steps_on = if !entry.is_backward() && goals.contains(&pos) {
+                0
+            } else if sides == 2 && self.last_entry_to(entry.index())?.is_backward() != entry.is_backward() {
+                self.distance - usize::from(!entry.is_backward())
+            } else {
+                loops += 1;
+                if loops > LOOPS_OF_GRACE + steps / STEPS_PER_LOOP {
+                    return None;
+                }
+                self.skip();
+                continue;
+            };
+            let is_too_long = self.distance + steps_on > limit;
+            return Some(if is_too_long {
+                Outcome::TooLong
+            } else {
+                Outcome::Found(self.trace(entry, steps_on))
+            });
+        }
+        Some(Outcome::NoPath)
+    }
+
+    /// The latest step that led to a cell. It is of the side that took the cell, or they would have met.
+    fn last_entry_to(&self, index: usize) -> Option<Entry> {
+        self.queue[..self.head].iter().copied().rfind(|entry| entry.index() == index)
+    }
+
+    /// Whether all that waits is of one side.
+    fn is_one_sided(&self) -> bool {
+        // Each of the two frontiers in the queue is in order of side, so its ends tell.
+        let ends = [self.frontier_end - 1, self.frontier_end.min(self.tail - 1), self.tail - 1];
+        ends.into_iter().all(|slot| self.queue[slot].is_backward() == self.queue[self.head].is_backward())
+    }
+
+    /// Drops old entries if the queue is full. `None` if the frontier is too large for a maze.
+    fn make_room(&mut self) -> Option<()> {
+        if self.tail > QUEUE - 4 {
+            let dropped = self.head.checked_sub(HISTORY).filter(|&dropped| dropped >= HISTORY)?;
+            self.queue.copy_within(dropped..self.tail, 0);
+            self.head -= dropped;
+            self.tail -= dropped;
+            self.frontier_end -= dropped;
+        }
+        Some(())
+    }
+
+    fn skip(&mut self) {
+        self.head += 1;
+        if self.head == self.frontier_end {
+            self.frontier_end = self.tail;
+            self.distance += 1;
+        }
+    }
+
+    /// Takes steps for as long as each has an exit back and the queue has room. It returns how many.
+    #[inline(never)]
+    fn run(&mut self) -> usize {
+        let nibbles = self.cells.nibbles.as_mut_slice();
+        let queue = &mut *self.queue;
+        let steps = self.steps;
+        let mut head = self.head;
+        let mut tail = self.tail;
+        let mut frontier_end = self.frontier_end;
+        let mut distance = self.distance;
+        while head < tail && tail <= QUEUE - 4 {
+            let entry = queue[head];
+            let byte = &mut nibbles[entry.index() / 2];
+            let exits = u32::from(*byte) >> shift(entry.index()) & u32::from(ALL);
+            let onward = exits & !entry.0;
+            if onward == exits {
+                break;
+            }
+            *byte ^= (onward << shift(entry.index())).to_le_bytes()[0];
+            queue[tail..tail + 4].copy_from_slice(&entry.onward(steps.deltas[onward as usize]));
+            tail += steps.counts[onward as usize];
+            head += 1;
+            distance += usize::from(head == frontier_end);
+            frontier_end = select_unpredictable(head == frontier_end, tail, frontier_end);
+        }
+        let taken = head - self.head;
+        self.head = head;
+        self.tail = tail;
+        self.frontier_end = frontier_end;
+        self.distance = distance;
+        taken
+    }
+
+    /// The path whose last step on its own side is `entry`, and which goes `steps_on` from there by the other's.
+    fn trace(&self, entry: Entry, steps_on: usize) -> Vec<Pos> {
+        let layout = self.cells.layout();
+        let mut offsets = [(0, 0); 16];
+        for (exit, offset) in [(UP, (-1, 0)), (LEFT, (0, -1)), (RIGHT, (0, 1)), (DOWN, (1, 0))] {
+            offsets[usize::from(exit)] = offset;
+        }
+        let offsets = &offsets;
+        let deltas = &offsets.map(|(down, right)| down * layout.cols.cast_signed() + right);
+        let meeting = layout.pos(entry.index());
+        let walker = |mut exit: u8| {
+            let mut pos = meeting;
+            let mut index = entry.index();
+            move || {
+                pos = pos.shifted(offsets[usize::from(exit & ALL)]);
+                index = index.wrapping_add_signed(deltas[usize::from(exit & ALL)]);
+                exit = self.cells.get(index);
+                pos
+            }
+        };
+        let ours = entry.way_back();
+        let theirs = self.cells.get(entry.index());
+        let mut to_start = walker(if entry.is_backward() { theirs } else { ours });
+        let mut to_goal = walker(if entry.is_backward() { ours } else { theirs });
+
+        // The backward side can only meet the other at its own distance, so either way this is the start's part.
+        let mut cells = vec![meeting; self.distance + 1 + steps_on];
+        let (before, rest) = cells.split_at_mut(self.distance);
+        let (first, paired) = before.split_at_mut(self.distance - steps_on);
+        // Side by side, so that neither waits for its own loads.
+        for (earlier, later) in paired.iter_mut().rev().zip(&mut rest[1..]) {
+            *earlier = to_start();
+            *later = to_goal();
+        }
+        first.iter_mut().rev().for_each(|earlier| *earlier = to_start());
+        cells
+    }
+}

@@ -1,0 +1,301 @@
+//! Four-way paths through winding caves and wide corridors, by A* over whole runs of open cells: the interval
+//! search of Anya (Harabor and others), in the Manhattan metric.
+//!
+//! A way that leads away from the goal costs the levels a visit to a block for every step. Here a node is a whole
+//! run along a row, with the *root* at which a path enters it; any other cell of the run costs its distance from
+//! the root more. The path goes on to a run of the next row at the nearest cell where the two overlap. A stack of
+//! equal runs is crossed without nodes.
+//!
+//! Invariants: a run has several nodes only if each is the best way to its own root when it is made. Among many
+//! small obstacles that is often, and runs are short, so there the kernel gives up.
+
+mod rows;
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::mem;
+use core::ops::Range;
+
+use self::rows::{NEWEST, REACHED, Row, Rows, WORDS};
+use crate::bitmap::bits::WORD;
+use crate::bitmap::blocks::{BlockTable, SpanLayout};
+use crate::bitmap::passability::Passability;
+use crate::engine::kernel::Outcome;
+use crate::grid::{Pos, Shape, narrow};
+
+/// It gives up once it has more than a node for this many cells reached, and a few over.
+const CELLS_PER_NODE: usize = 3;
+const NODES_OF_GRACE: usize = 32;
+
+/// It also gives up rather than let the nodes of a large grid take more than a quarter of a byte a cell.
+const CELLS_OF_GRID_PER_NODE: usize = 4 * size_of::<Node>();
+const NODES_ON_ANY_GRID: usize = 60_000;
+/// Buckets that the search has passed are dropped once there are this many.
+const SPENT_BUCKETS: usize = 1024;
+
+/// The number of no node: the first slot is left unused.
+const NONE: u32 = 0;
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    row: u32,
+    /// The columns of the run.
+    start: u32,
+    end: u32,
+    root: u32,
+    /// From a start to the root.
+    steps: u32,
+    parent: u32,
+    next_in_bucket: u32,
+    next_in_span: u32,
+}
+
+impl Node {
+    #[inline]
+    fn cols(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    #[inline]
+    fn root(self) -> Pos {
+        Pos::new(self.row as usize, self.root as usize)
+    }
+}
+
+#[derive(Default)]
+pub(in crate::engine) struct IntervalMemory {
+    table: BlockTable<WORDS>,
+    nodes: Vec<Node>,
+    /// Dial's buckets: the newest waiting node for each estimate of the whole path.
+    buckets: Vec<u32>,
+}
+
+struct Intervals<'a> {
+    rows: Rows<'a>,
+    nodes: &'a mut Vec<Node>,
+    buckets: &'a mut Vec<u32>,
+    goals: &'a [Pos],
+    /// That of the first bucket.
+    first_estimate: usize,
+    most_nodes: usize,
+    cells_reached: usize,
+}
+
+/// A goal in the run of a node.
+#[derive(Clone, Copy)]
+struct Finish {
+    node: Node,
+    goal: Pos,
+    steps: usize,
+}
+
+/// A shortest path from `start` to any of `goals`, of at most `limit` steps. `None` if it gives up.
+pub(in crate::engine) fn path(
+    memory: &mut IntervalMemory,
+    map: &dyn Passability,
+    shape: Shape,
+    start: Pos,
+    goals: &[Pos],
+    limit: usize,
+) -> Option<Outcome> {
+    let IntervalMemory { table, nodes, buckets } = memory;
+    let layout = SpanLayout::new(shape);
+    table.begin(layout.spans.len());
+    nodes.clear();
+    nodes.push(Node::default());
+    buckets.clear();
+    let rows = Rows { table, map, layout };
+    let first_estimate = least_steps(start, goals);
+    let most_nodes = (shape.len() / CELLS_OF_GRID_PER_NODE).max(NODES_ON_ANY_GRID);
+    let outcome = Intervals { rows, nodes, buckets, goals, first_estimate, most_nodes, cells_reached: 0 }
+        .run(start, limit);
+    table.end([]);
+    outcome
+}
+
+#[inline]
+fn least_steps(from: Pos, goals: &[Pos]) -> usize {
+    let steps = |goal: &Pos| from.row.abs_diff(goal.row) + from.col.abs_diff(goal.col);
+    match goals {
+        [goal] => steps(goal),
+        _ => goals.iter().map(steps).min().unwrap_or(0),
+    }
+}
+
+impl Intervals<'_> {
+    fn run(&mut self, start: Pos, limit: usize) -> Option<Outcome> {
+        let row = self.rows.row(start.row);
+        if let Some(cols) = self.rows.first_run(row, start.col..start.col + 1) {
+            self.add(row, cols, start, 0, NONE);
+        }
+        let mut best: Option<Finish> = None;
+        let mut excess = 0;
+        while let Some(skipped) = self.buckets[excess..].iter().position(|&number| number != NONE) {
+            excess += skipped;
+            if excess > SPENT_BUCKETS {
+                self.buckets.drain(..excess);
+                self.first_estimate += mem::take(&mut excess);
+            }
+            let estimate = self.first_estimate + excess;
+            if best.is_some_and(|best| best.steps <= estimate) {
+                break;
+            }
+            if estimate > limit {
+                return Some(Outcome::TooLong);
+            }
+            if self.nodes.len() > self.most_nodes.min(NODES_OF_GRACE + self.cells_reached / CELLS_PER_NODE) {
+                return None;
+            }
+            let number = self.buckets[excess];
+            let node = self.nodes[number as usize];
+            self.buckets[excess] = node.next_in_bucket;
+            debug_assert_eq!(estimate, node.steps as usize + least_steps(node.root(), self.goals));
+            for &goal in self.goals {
+                if goal.row == node.root().row && node.cols().contains(&goal.col) {
+                    let steps = node.steps as usize + node.root().manhattan(goal);
+                    best = best.filter(|best| best.steps <= steps).or(Some(Finish { node, goal, steps }));
+                }
+            }
+            self.expand(node, number);
+        }
+        Some(match best {
+            None => Outcome::NoPath,
+            Some(best) if best.steps > limit => Outcome::TooLong,
+            Some(best) => Outcome::Found(self.trace(best)),
+        })
+    }
+
+    #[inline]
+    fn expand(&mut self, node: Node, number: u32) {
+        let cols = node.cols();
+        let parent = self.nodes[node.parent as usize];
+        let onward = if node.row < parent.row { -1 } else { 1 };
+        self.cross(node, number, onward, cols.clone());
+        // Back where the path came from, only what lies to either side of the parent's run is new.
+        if node.parent == NONE {
+            return self.cross_back(number, -onward, cols);
+        }
+        if node.start + 1 < parent.start {
+            self.cross_back(number, -onward, cols.start..parent.cols().start);
+        }
+        if parent.end + 1 < node.end {
+            self.cross_back(number, -onward, parent.cols().end..cols.end);
+        }
+    }
+
+    #[inline(never)]
+    fn cross_back(&mut self, number: u32, down: isize, window: Range<usize>) {
+        self.cross(self.nodes[number as usize], number, down, window);
+    }
+
+    /// Adds the runs that a node reaches by going `down` from its cells in `window`.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "as a call, its node goes through memory")]
+    fn cross(&mut self, node: Node, number: u32, down: isize, mut window: Range<usize>) {
+        let mut number_of_row = node.root().row.wrapping_add_signed(down);
+        loop {
+            let row = self.rows.row(number_of_row);
+            let Some(cols) = self.rows.first_run(row, window.clone()) else { return };
+            if cols == node.cols() {
+                let crossed = self.cross_stack(number_of_row, down, &cols);
+                number_of_row = number_of_row.wrapping_add_signed(down * crossed.cast_signed());
+                if crossed > 0 {
+                    continue;
+                }
+            }
+            window.start = cols.end + 1;
+            let root = Pos::new(number_of_row, node.root().col.max(cols.start).min(cols.end - 1));
+            let steps =
+                node.steps as usize + node.root().row.abs_diff(root.row) + node.root().col.abs_diff(root.col);
+            self.add(row, cols, root, steps, number);
+            if window.is_empty() {
+                return;
+            }
+        }
+    }
+
+    /// How many rows, from `first` on, can be passed because they have the run `cols` and no goal. The first has
+    /// that run. It may stop short.
+    #[inline]
+    fn cross_stack(&mut self, first: usize, down: isize, cols: &Range<usize>) -> usize {
+        // The gap to a row that lies behind wraps round to a huge one.
+        let gap =
+            |goal: &Pos| if down > 0 { goal.row.wrapping_sub(first) } else { first.wrapping_sub(goal.row) };
+        let most = self.goals.iter().map(gap).min().unwrap_or(0);
+        let mut crossed = most.min(1);
+        let mut row = first.wrapping_add_signed(down);
+        while crossed < most && self.rows.is_short_run(self.rows.row(row), cols) {
+            row = row.wrapping_add_signed(down);
+            crossed += 1;
+        }
+        self.cells_reached += crossed * cols.len();
+        crossed
+    }
+
+    /// Makes a node, unless another of the same run reaches its root as soon.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "as a call, its arguments go through memory")]
+    fn add(&mut self, row: Row, cols: Range<usize>, root: Pos, steps: usize, parent: u32) {
+        let words = self.rows.words(row, cols.start);
+        let head = 1 << (cols.start % WORD);
+        let newest = u32::try_from(words[NEWEST]).unwrap_or(NONE);
+        if words[REACHED] & head == 0 {
+            words[REACHED] |= head;
+            self.cells_reached += cols.len();
+        } else {
+            let mut number = newest;
+            while number != NONE {
+                let other = self.nodes[number as usize];
+                if other.cols() == cols && other.steps as usize + other.root().col.abs_diff(root.col) <= steps
+                {
+                    return;
+                }
+                number = other.next_in_span;
+            }
+        }
+        let number = narrow(self.nodes.len());
+        words[NEWEST] = number.into();
+        let excess = steps + least_steps(root, self.goals) - self.first_estimate;
+        if excess >= self.buckets.len() {
+            self.buckets.resize((excess + 1).next_multiple_of(WORD), NONE);
+        }
+        let bucket = &mut self.buckets[excess];
+        self.nodes.push(Node {
+            row: narrow(root.row),
+            start: narrow(cols.start),
+            end: narrow(cols.end),
+            root: narrow(root.col),
+            steps: narrow(steps),
+            parent,
+            next_in_bucket: mem::replace(bucket, number),
+            next_in_span: newest,
+        });
+    }
+
+    /// Backward from the goal: along each node's row to its root, then along that column to its parent's row.
+    fn trace(&self, Finish { mut node, goal, steps }: Finish) -> Vec<Pos> {
+        let mut cells = vec![goal; steps + 1];
+        let mut slot = steps;
+        let mut at = goal;
+        loop {
+            let root = node.root();
+            let vertical = (root.row.cmp(&at.row) as isize, 0);
+            let horizontal = (0, root.col.cmp(&at.col) as isize);
+            for (count, offset) in
+                [(root.row.abs_diff(at.row), vertical), (root.col.abs_diff(at.col), horizontal)]
+            {
+                for _ in 0..count {
+                    at = at.shifted(offset);
+                    slot -= 1;
+                    cells[slot] = at;
+                }
+            }
+            if node.parent == NONE {
+                break;
+            }
+            node = self.nodes[node.parent as usize];
+        }
+        debug_assert_eq!(slot, 0);
+        cells
+    }
+}
