@@ -93,7 +93,9 @@ impl Region {
     #[track_caller]
     pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
         assert!(BlockLayout::new(grid.shape()) == self.layout, "the region is of a grid of another size");
-        let mut positions = Vec::new();
+        // First as words, so that the positions can be counted, and written with no check of their room.
+        let mut words = Vec::new();
+        let mut total = 0;
         for (row, cells) in grid.iter_rows().take(self.layout.shape().rows).enumerate() {
             for (number, cells) in cells.chunks(WORD).enumerate() {
                 let first = Pos::new(row, number * WORD);
@@ -102,11 +104,16 @@ impl Region {
                     let mut matches = [0; WORD];
                     classify(cells, &mut matches, |_, cell| u8::from(wanted(cell)));
                     found &= bits::pack_bits(&matches);
-                    while found != 0 {
-                        positions.push(take_first(&mut found, first));
-                    }
+                }
+                if found != 0 {
+                    total += found.count_ones() as usize;
+                    words.push((first, found, total));
                 }
             }
+        }
+        let mut positions = Vec::with_capacity(total);
+        for (first, mut found, total) in words {
+            positions.extend((positions.len()..total).map(move |_| take_first(&mut found, first)));
         }
         positions
     }

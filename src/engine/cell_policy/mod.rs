@@ -119,7 +119,12 @@ pub(super) struct Orders {
 
 /// A running flood, as the callbacks of a [`CellPolicy`] can steer it.
 #[derive(Debug)]
-pub struct Wave<'a>(pub(super) &'a mut Orders);
+pub struct Wave<'a> {
+    pub(super) orders: &'a mut Orders,
+    /// The gate that `blocked` is called for, until it is opened. Most often a gate opens itself or nothing, and
+    /// that need not go through the orders.
+    pub(super) shut_gate: Option<Pos>,
+}
 
 impl Wave<'_> {
     /// Opens the gate at `pos`, whether the wave waits at it or has yet to meet it.
@@ -128,13 +133,16 @@ impl Wave<'_> {
     /// [`SearchError::OutsideGrid`](crate::SearchError::OutsideGrid).
     #[inline]
     pub fn open(&mut self, pos: impl Into<Pos>) {
-        self.0.to_open.push(pos.into());
+        let pos = pos.into();
+        if self.shut_gate.take_if(|gate| *gate == pos).is_none() {
+            self.orders.to_open.push(pos);
+        }
     }
 
     /// Ends the flood after this callback. The region holds at least every cell passed to `reached`.
     #[inline]
     pub fn stop(&mut self) {
-        self.0.stop = true;
+        self.orders.stop = true;
     }
 }
 

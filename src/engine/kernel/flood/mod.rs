@@ -117,17 +117,20 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             loop {
                 let words = &mut self.memory.table.words[block];
                 let plain = !words[DONE] & !words[SPECIAL];
-                let mut entered = 0;
-                let mut frontier = touched & plain;
-                if are_lone(!plain) && frontier != 0 && dilates {
+                let mut entered = touched & plain;
+                if are_lone(!plain) && entered != 0 && dilates {
                     entered = plain;
-                    frontier = 0;
                     touched = !0;
-                }
-                while frontier != 0 {
-                    entered |= frontier;
-                    touched |= dilate(frontier);
-                    frontier = touched & plain & !entered;
+                } else {
+                    // Two steps to a test, since the last test is the one that cannot be predicted.
+                    loop {
+                        entered |= dilate(entered) & plain;
+                        touched |= dilate(entered);
+                        if touched & plain & !entered == 0 {
+                            break;
+                        }
+                        entered |= touched & plain;
+                    }
                 }
                 words[DONE] |= entered;
                 self.reached[block] |= entered;
@@ -203,14 +206,14 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             let orders = &mut self.memory.orders;
             let mut is_open = shut & cell == 0;
             if !is_open {
-                self.map.policy.blocked(pos, grid.cell(pos), &mut Wave(orders));
-                // Most often a gate opens itself or nothing.
-                is_open = !orders.stop && orders.to_open.pop_if(|gate| *gate == pos).is_some();
+                let mut wave = Wave { orders, shut_gate: Some(pos) };
+                self.map.policy.blocked(pos, grid.cell(pos), &mut wave);
+                is_open = wave.shut_gate.is_none() && !orders.stop;
                 self.memory.table.words[block][SHUT] ^= if is_open { cell } else { 0 };
             }
             if is_open {
                 entered |= cell;
-                self.map.policy.reached(pos, grid.cell(pos), &mut Wave(orders));
+                self.map.policy.reached(pos, grid.cell(pos), &mut Wave { orders, shut_gate: None });
             }
             if orders.stop || !orders.to_open.is_empty() {
                 // A gate that this opens is waited at only if its turn has come.
