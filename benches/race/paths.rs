@@ -1,13 +1,17 @@
 //! Paths between two cells. Rivals get a prepared map and reused memory; gridwave gets neither.
 
+use std::collections::VecDeque;
+use std::f64::consts::SQRT_2;
+
 use grid_search_cardinal::point_to_point::{Context, expand};
 use grid_search_cardinal::{CanEnter, ICoord, UCoord};
-use gridwave::{Access, CellPolicy, Grid, Neighbourhood, Path, Pos, Scratch, Search, shortest_path};
+use gridwave::{Access, CellPolicy, Corners, Grid, Neighbourhood, Path, Pos, Scratch, Search, shortest_path};
 use pathfinding::prelude::{astar, bfs_bidirectional};
 
 use crate::courses::Course;
 use crate::hand::Hand;
-use crate::timing::{Table, race};
+use crate::maps::{self, Rng};
+use crate::timing::{Table, float, race};
 
 pub(crate) fn ours(grid: &Grid<u8>, start: Pos, goal: Pos) -> Option<usize> {
     shortest_path(grid, start, goal, |&cell| cell == b'.').unwrap().as_ref().map(Path::steps)
@@ -102,6 +106,12 @@ fn against_hand<const N: usize>(
 
 pub(crate) fn against_hand_loop(courses: &[Course]) {
     against_hand::<4>("shortest_path against the hand loop", courses, ours);
+    let rng = &mut Rng(1);
+    let mut winding = vec![Course::generated("depth-first, 127x127", &maps::maze(rng, 127, 127))];
+    for width in [1, 2, 4, 8, 32] {
+        winding.push(Course::generated(&format!("corridors of {width}"), &maps::wide_maze(rng, 512, width)));
+    }
+    against_hand::<4>("the same on depth-first mazes", &winding, ours);
 }
 
 pub(crate) fn eight_way(courses: &[Course]) {
@@ -109,6 +119,44 @@ pub(crate) fn eight_way(courses: &[Course]) {
         let search = Search::over(grid, |_, &cell| cell == b'.').neighbourhood(Neighbourhood::EIGHT);
         search.start(start).path_to(goal).unwrap().as_ref().map(Path::steps)
     });
+
+    println!("\nmean true length of eight-way path_to, over the straightest path with as few steps");
+    println!("{:28}{:>14}{:>14}{:>14}", "", "always", "one side", "both sides");
+    for course in courses {
+        print!("{:28}", course.name);
+        for corners in [Corners::Always, Corners::OneSideFree, Corners::BothSidesFree] {
+            let excess = course.run(|start, goal| excess_length(&course.grid, corners, start, goal));
+            print!("{:13.2}%", 100.0 * excess.iter().sum::<f64>() / float(excess.len()));
+        }
+        println!();
+    }
+}
+
+/// How much longer our path is than the straightest, as a share of that.
+fn excess_length(grid: &Grid<u8>, corners: Corners, start: Pos, goal: Pos) -> f64 {
+    let is_open = |row, col| grid[(row, col)] == b'.';
+    // The fewest steps and then the fewest diagonals, by relaxing every move in breadth-first order.
+    let mut best = grid.map(|_| (usize::MAX, 0));
+    best[start] = (0, 0);
+    let mut queue = VecDeque::from([start]);
+    while let Some(from) = queue.pop_front().filter(|&from| from != goal) {
+        let (steps, diagonals) = best[from];
+        for to in grid.neighbours(from, &Neighbourhood::EIGHT).filter(|to| is_open(to.row, to.col)) {
+            if corners.allows(is_open(from.row, to.col), is_open(to.row, from.col)) {
+                if best[to].0 == usize::MAX {
+                    queue.push_back(to);
+                }
+                best[to] = best[to].min((steps + 1, diagonals + from.manhattan(to) - 1));
+            }
+        }
+    }
+    let (steps, fewest) = best[goal];
+    let search = Search::over(grid, |_, &cell| cell == b'.').neighbourhood(Neighbourhood::eight(corners));
+    let path = search.start(start).path_to(goal).unwrap().unwrap();
+    assert_eq!(path.steps(), steps);
+    let diagonals = path.cells().windows(2).filter(|pair| pair[0].manhattan(pair[1]) == 2).count();
+    let length = |diagonals| float(steps.max(1)) + float(diagonals) * (SQRT_2 - 1.0);
+    length(diagonals) / length(fewest) - 1.0
 }
 
 /// Each trip's start, with the goals of the eight trips after it. The hand loop always runs from the lone end.

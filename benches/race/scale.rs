@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use gridwave::{Grid, Pos, Scratch, Search};
 
 use crate::courses::{Course, as_bytes};
+use crate::hand::Hand;
 use crate::maps::{self, Rng};
 use crate::paths::ours;
 use crate::timing::{Table, float, race};
@@ -39,17 +40,20 @@ fn textbook(grid: &Grid<u8>, start: Pos, goal: Pos) -> Option<usize> {
 
 pub(crate) fn small_queries(_: &[Course]) {
     let rng = &mut Rng(3);
-    let mut table = Table::new("shortest_path with fresh memory", &["textbook"]);
-    for side in [10, 16, 32] {
+    let mut table = Table::new("shortest_path with fresh memory", &["textbook", "branching", "branch-free"]);
+    for side in [10, 16, 24, 32, 64] {
         let mazes: Vec<_> = (0..1000).map(|_| as_bytes(&maps::maze(rng, side, side))).collect();
-        let all = |solve: fn(&Grid<u8>, Pos, Pos) -> Option<usize>| -> Vec<_> {
-            mazes.iter().map(|maze| solve(maze, Pos::new(1, 1), Pos::new(side - 1, side - 1))).collect()
-        };
-        table.row(
-            &format!("{side}x{side} mazes"),
-            mazes.len(),
-            &race([&mut || all(ours), &mut || all(textbook)]),
-        );
+        let start = Pos::new(1, 1);
+        let goal = Pos::new(side - 1, side - 1);
+        let mut branching: Vec<Hand> = mazes.iter().map(Hand::new).collect();
+        let mut branch_free: Vec<Hand> = mazes.iter().map(Hand::new).collect();
+        let times = race::<Vec<_>, 4>([
+            &mut || mazes.iter().map(|maze| ours(maze, start, goal)).collect(),
+            &mut || mazes.iter().map(|maze| textbook(maze, start, goal)).collect(),
+            &mut || branching.iter_mut().map(|hand| hand.path::<4, true>(start, goal)).collect(),
+            &mut || branch_free.iter_mut().map(|hand| hand.path::<4, false>(start, goal)).collect(),
+        ]);
+        table.row(&format!("{side}x{side} mazes"), mazes.len(), &times);
     }
 
     let small = maps::noise(rng, 64, 64, 10);
@@ -60,13 +64,13 @@ pub(crate) fn small_queries(_: &[Course]) {
     let goals: Vec<Pos> = around.iter().filter(is_goal).map(|(pos, _)| pos).collect();
     assert!(!goals.is_empty());
     let mut table = Table::new("20 steps with warm scratch, on 64x64", &["4096x4096"]);
-    for (name, on_blocks) in [("path_to", true), ("path_to_nearest", false)] {
+    for (name, on_blocks) in [("path_to", true), ("path_until", false)] {
         let steps = |grid, shift: usize, scratch: &mut Scratch| -> Vec<usize> {
             let path = |goal: &Pos| {
                 let search =
                     Search::over(grid, |_, &open| open).scratch(scratch).start((32 + shift, 32 + shift));
                 let goal = (goal.row + shift, goal.col + shift);
-                if on_blocks { search.path_to(goal) } else { search.path_to_nearest([goal]) }
+                if on_blocks { search.path_to(goal) } else { search.path_until(|pos, _| pos == goal.into()) }
                     .unwrap()
                     .unwrap()
                     .steps()

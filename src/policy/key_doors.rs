@@ -68,6 +68,23 @@ impl<F> KeyDoors<F> {
         Self { to_tile, at_start: keys.clone(), held: keys.clone(), waiting: Vec::new(), opened: Vec::new() }
     }
 
+    // These two are kept out of line, so that the flood's loop over cells keeps its registers.
+    #[inline(never)]
+    fn pick_up(&mut self, key: Key, wave: &mut Wave<'_>) {
+        self.held.insert(key);
+        for door in self.waiting.get_mut(key.index()).map(mem::take).unwrap_or_default() {
+            wave.open(door);
+        }
+    }
+
+    #[inline(never)]
+    fn wait_at(&mut self, door: Pos, key: Key) {
+        if self.waiting.len() <= key.index() {
+            self.waiting.resize_with((key.index() + 1).max(26), SmallVec::new);
+        }
+        self.waiting[key.index()].push(door);
+    }
+
     /// Sums up the flood of `grid` that used this policy and returned `region`.
     ///
     /// # Panics
@@ -101,11 +118,7 @@ impl<T, F: ToTile<T>> CellPolicy<T> for KeyDoors<F> {
     fn reached(&mut self, pos: Pos, cell: &T, wave: &mut Wave<'_>) {
         match self.to_tile.to_tile(cell) {
             Tile::Door(key) => self.opened.push((pos, key)),
-            Tile::Key(key) if self.held.insert(key) => {
-                for door in self.waiting.get_mut(key.index()).map(mem::take).unwrap_or_default() {
-                    wave.open(door);
-                }
-            }
+            Tile::Key(key) if !self.held.contains(key) => self.pick_up(key, wave),
             _ => {}
         }
     }
@@ -116,10 +129,7 @@ impl<T, F: ToTile<T>> CellPolicy<T> for KeyDoors<F> {
         if self.held.contains(key) {
             wave.open(pos);
         } else {
-            if self.waiting.len() <= key.index() {
-                self.waiting.resize_with((key.index() + 1).max(26), SmallVec::new);
-            }
-            self.waiting[key.index()].push(pos);
+            self.wait_at(pos, key);
         }
     }
 }

@@ -201,34 +201,38 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
         let grid = self.map.grid;
         let shut = self.memory.table.words[block][SHUT];
         let mut entered = 0;
-        for cell in bits::each(cells) {
-            let pos = bits::first(cell, origin);
-            let orders = &mut self.memory.orders;
-            let mut is_open = shut & cell == 0;
-            if !is_open {
+        let orders = &mut self.memory.orders;
+        let mut left = cells;
+        let mut has_orders = false;
+        while left != 0 && !has_orders {
+            let pos = bits::first(left, origin);
+            let cell = left & left.wrapping_neg();
+            left ^= cell;
+            let value = grid.cell(pos);
+            let is_open = shut & cell == 0 || {
                 let mut wave = Wave { orders, shut_gate: Some(pos) };
-                self.map.policy.blocked(pos, grid.cell(pos), &mut wave);
-                is_open = wave.shut_gate.is_none() && !orders.stop;
-                self.memory.table.words[block][SHUT] ^= if is_open { cell } else { 0 };
-            }
+                self.map.policy.blocked(pos, value, &mut wave);
+                wave.shut_gate.is_none() && !orders.stop
+            };
             if is_open {
                 entered |= cell;
-                self.map.policy.reached(pos, grid.cell(pos), &mut Wave { orders, shut_gate: None });
+                self.map.policy.reached(pos, value, &mut Wave { orders, shut_gate: None });
             }
-            if orders.stop || !orders.to_open.is_empty() {
-                // A gate that this opens is waited at only if its turn has come.
-                let so_far = cell | (cell - 1);
-                self.memory.table.words[block][DONE] |= cells & so_far;
-                self.reached[block] |= entered;
-                return self.obey().map(|()| entered);
-            }
+            has_orders = orders.stop || !orders.to_open.is_empty();
         }
-        self.memory.table.words[block][DONE] |= cells;
+        let words = &mut self.memory.table.words[block];
+        // A gate that an order opens is waited at only if its turn has come.
+        words[DONE] |= cells & !left;
+        words[SHUT] &= !entered;
         self.reached[block] |= entered;
+        if has_orders {
+            self.obey()?;
+        }
         Ok(entered)
     }
 
     /// Does what the callbacks have asked. A gate that the wave waits at is touched again.
+    #[inline(never)]
     fn obey(&mut self) -> Result<(), Halt> {
         while let Some(pos) = self.memory.orders.to_open.pop() {
             let block = self.layout.block(inside(self.layout.shape(), pos).map_err(Halt::Failed)?);

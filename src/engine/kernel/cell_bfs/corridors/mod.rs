@@ -21,6 +21,16 @@ use crate::bitmap::passability::Passability;
 use crate::engine::kernel::Outcome;
 use crate::grid::{Pos, Shape, narrow};
 
+/// The move through each exit, by its bit.
+const OFFSETS: [(isize, isize); 16] = {
+    let mut offsets = [(0, 0); 16];
+    offsets[UP as usize] = (-1, 0);
+    offsets[LEFT as usize] = (0, -1);
+    offsets[RIGHT as usize] = (0, 1);
+    offsets[DOWN as usize] = (1, 0);
+    offsets
+};
+
 const QUEUE: usize = 1024;
 /// The entries that stay in the queue once they have had their turn, to tell whose a cell is.
 const HISTORY: usize = QUEUE / 4;
@@ -271,18 +281,18 @@ impl Corridors<'_> {
     /// The path whose last step on its own side is `entry`, and which goes `steps_on` from there by the other's.
     fn trace(&self, entry: Entry, steps_on: usize) -> Vec<Pos> {
         let layout = self.cells.layout();
-        let mut offsets = [(0, 0); 16];
-        for (exit, offset) in [(UP, (-1, 0)), (LEFT, (0, -1)), (RIGHT, (0, 1)), (DOWN, (1, 0))] {
-            offsets[usize::from(exit)] = offset;
+        let mut deltas = [0; OFFSETS.len()];
+        for exit in [UP, LEFT, RIGHT, DOWN].map(usize::from) {
+            let (down, right) = OFFSETS[exit];
+            deltas[exit] = down * layout.cols.cast_signed() + right;
         }
-        let offsets = &offsets;
-        let deltas = &offsets.map(|(down, right)| down * layout.cols.cast_signed() + right);
+        let deltas = &deltas;
         let meeting = layout.pos(entry.index());
         let walker = |mut exit: u8| {
             let mut pos = meeting;
             let mut index = entry.index();
             move || {
-                pos = pos.shifted(offsets[usize::from(exit & ALL)]);
+                pos = pos.shifted(OFFSETS[usize::from(exit & ALL)]);
                 index = index.wrapping_add_signed(deltas[usize::from(exit & ALL)]);
                 exit = self.cells.get(index);
                 pos
