@@ -1,5 +1,7 @@
 //! The queries that reason about a level, in which steps do not count.
 
+use alloc::vec::Vec;
+
 use super::answer::{Cause, Obstacle, Stages, Walk};
 use super::builder::KeyWalk;
 use super::greedy::Greedy;
@@ -76,13 +78,13 @@ impl KeyWalk<'_> {
         self.with_spender(|spender, _| {
             let is_short = !spender.can_reach(&[goal])?;
             let cause = Cause::TooFewKeys(spender.keys_run_out().clone());
-            Ok(is_short.then(|| Obstacle { goal, doors: alloc::vec::Vec::new(), cause }))
+            Ok(is_short.then(|| Obstacle { goal, doors: Vec::new(), cause }))
         })
     }
 
     /// The keys that every walk to `goal` must use, or `None` if there is no walk.
     ///
-    /// Keys in hand are among them. Where either of two keys would do, neither is.
+    /// Keys in hand count too. Where either of two keys would do, neither is.
     ///
     /// ```
     /// use gridwave::{Grid, KeyWalk, Tile};

@@ -41,11 +41,6 @@ impl Arrays {
         Ok(arrays)
     }
 
-    /// Whether changes take memory.
-    pub(super) fn has_chunks(&self) -> bool {
-        self.depth > 0
-    }
-
     /// The words that one change writes.
     pub(super) fn words_per_change(&self) -> usize {
         self.words.min(FAN_OUT * self.depth.max(1) as usize)

@@ -142,7 +142,7 @@ impl<'a> KeyWalk<'a> {
     /// than this many bytes in its tables. By default only the [budget](Self::node_budget) bounds them.
     ///
     /// The plain floods and searches that a query makes on the way are not counted. Their memory is linear
-    /// in the grid.
+    /// in the grid. The nodes of a shortest walk may take half of what its other tables leave.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.limits.bytes = bytes;
         self

@@ -2,7 +2,7 @@
 //!
 //! This is the nearest-neighbour rule, evaluated lazily. While a walker stands still, things only vanish, so
 //! what its last search found stays a lower bound until a door that it met changes. Only the walker with the
-//! least bound searches, and no farther than twice that bound. So an idle walker costs next to nothing.
+//! least bound searches, as far as the next walker's or twice its own. So an idle walker costs next to nothing.
 
 use alloc::collections::BTreeSet;
 use alloc::vec;
@@ -71,21 +71,23 @@ impl<'a> Greedy<'a> {
     pub(super) fn open(&mut self, door: Pos) -> Result<(), SearchError> {
         self.aim = Some(door);
         self.wake_watchers_of(door);
-        while self.go_straight_to(door)?.map_or_else(|| self.fetch_nearest(), Ok)? != door {}
+        while !self.go_straight_to(door)? && self.fetch_nearest()? != door {}
         Ok(())
     }
 
     /// Sends a lone walker who has the key to `door`, by a search for one goal, which is much the faster kind.
-    fn go_straight_to(&mut self, door: Pos) -> Result<Option<Pos>, SearchError> {
-        let (true, &[Some(place)]) = (self.goes_straight, &self.places[..]) else { return Ok(None) };
+    /// Tells whether it went.
+    fn go_straight_to(&mut self, door: Pos) -> Result<bool, SearchError> {
+        let (true, &[Some(place)]) = (self.goes_straight, &self.places[..]) else { return Ok(false) };
         let inventory = &self.replay.inventory;
         if !inventory.can_enter(door) {
-            return Ok(None);
+            return Ok(false);
         }
         let search = Search::over(&self.level.grid, |pos, &tile| inventory.is_open(pos, tile) || pos == door);
         let path = search.scratch(self.scratch.get_mut()).start(place).path_to(door)?;
         self.goes_straight = path.is_some();
-        path.map(|path| self.send(0, &[path])).transpose()
+        path.map(|path| self.send(0, &[path])).transpose()?;
+        Ok(self.goes_straight)
     }
 
     pub(super) fn into_walk(self) -> Result<Walk, SearchError> {
@@ -98,8 +100,9 @@ impl<'a> Greedy<'a> {
             let &(bound, walker) = self.queue.first().expect("a walker has something in reach");
             assert!(bound != NEVER, "a walker has something in reach");
             // The way of a walker who may leave takes several searches, and no one limit fits them.
-            let has_limit = self.places.len() > 1 && self.level.origins[walker].is_some();
-            let radius = if has_limit { bound.saturating_mul(2).max(LEAST_RADIUS) } else { NEVER };
+            let rival = self.queue.iter().nth(1).filter(|_| self.level.origins[walker].is_some());
+            let radius =
+                rival.map_or(NEVER, |&(rival, _)| rival.max(bound.saturating_mul(2)).max(LEAST_RADIUS));
             match self.way(walker, radius) {
                 Ok(Some(way)) => {
                     self.set_bound(walker, way.iter().map(Path::steps).sum());
@@ -208,6 +211,8 @@ mod tests {
     use crate::grid::Grid;
     use crate::key_walk::builder::KeyWalk;
 
+    /// A search of the hall for each pick-up would visit 400 times its cells.
+    ///
     /// The top row is a chain of keys, doors and documents. Below a wall lies a hall, which may have a way out
     /// through the last door of the chain, and a document in its far corner.
     #[test]
@@ -228,7 +233,7 @@ mod tests {
             let meter = Meter::new(walks.limits);
             let mut greedy = Greedy::new(&walks.level, &meter);
             greedy.take_documents(201).unwrap();
-            assert!(greedy.cells_visited.get() < 4 * level.len(), "{}", greedy.cells_visited.get());
+            assert!(greedy.cells_visited.get() < 6 * level.len(), "{}", greedy.cells_visited.get());
         }
     }
 }

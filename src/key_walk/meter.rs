@@ -62,14 +62,13 @@ impl Meter {
         if self.work.get() <= self.limits.work() { Ok(()) } else { Err(self.limits.budget_exceeded()) }
     }
 
-    /// Gives `borrower` a number of bytes to allocate by itself: so many sixteenths of what is left. The meter
-    /// has the rest meanwhile, and those bytes afterwards. It can lend only once.
-    pub(super) fn lend<A>(&self, sixteenths: usize, borrower: impl FnOnce(usize) -> A) -> A {
-        let left = self.limits.bytes - self.bytes_in_lists.get();
-        let share = left / 16 * sixteenths;
-        self.allowance.replace(Allowance::new(Some(left - share)));
-        let answer = borrower(share);
-        self.allowance.replace(Allowance::new(Some(share)));
+    /// Gives `borrower` half of the bytes that are left, to allocate by itself. The meter has the other half
+    /// meanwhile, and those bytes afterwards. It can lend only once.
+    pub(super) fn lend_half<A>(&self, borrower: impl FnOnce(usize) -> A) -> A {
+        let half = (self.limits.bytes - self.bytes_in_lists.get()) / 2;
+        self.allowance.replace(Allowance::new(Some(half)));
+        let answer = borrower(half);
+        self.allowance.replace(Allowance::new(Some(half)));
         answer
     }
 

@@ -100,9 +100,8 @@ pub(super) fn shortest(
 fn search(policy: &Policy<'_>, meter: &Meter) -> Result<Option<Route<Progress>>, SearchError> {
     let limits = meter.limits;
     let nodes = limits.nodes / policy.expander.borrow().rules.weight();
-    // Long states grow beside the router's tables, and about as fast.
-    let sixteenths = if policy.expander.borrow().rules.stores_states() { 8 } else { 15 };
-    let route = meter.lend(sixteenths, |bytes| {
+    // The estimate's tables and long states grow beside the router's.
+    let route = meter.lend_half(|bytes| {
         let start = policy.expander.borrow_mut().rules.start()?;
         let phases = Grid::from_slice(1, 2, &[(); 2]).expect("two cells");
         let router = Router::new(&phases, policy).start_with(UNDER_WAY, start);

@@ -57,11 +57,6 @@ impl<'a> Rules<'a> {
         (self.sites.walkers.len() + self.held.words_per_change() + self.spare.words_per_change()).div_ceil(8)
     }
 
-    /// Whether states take memory here as well as in the router.
-    pub(super) fn stores_states(&self) -> bool {
-        [&self.places, &self.held, &self.spare].into_iter().any(Arrays::has_chunks)
-    }
-
     pub(super) fn start(&mut self) -> Result<Progress, SearchError> {
         let none = Array::default();
         let mut start = Progress { places: none, held: none, spare: none, to_go: narrow(self.sites.quota) };

@@ -4,8 +4,8 @@ use gridwave::{Grid, Key, KeySet, KeyWalk, Neighbourhood, Pos, Tile};
 
 use super::game::Game;
 use crate::maps::{self, Rng};
-use crate::oracle;
 use crate::policy::can_enter;
+use crate::{oracle, tiles};
 
 /// Rooms with doors in their doorways, and a few keys near the middle.
 fn halls(rng: &mut Rng) -> Game {
@@ -136,4 +136,21 @@ fn tours_of_open_ground_are_shortest() {
             );
         }
     }
+}
+
+/// All that lies within eight steps holds a walk, but a shorter one goes a step farther.
+#[test]
+fn a_walk_near_the_start_is_not_taken_for_the_shortest() {
+    let mut level = Grid::filled(200, 200, Tile::Floor).unwrap();
+    for (pos, &tile) in &tiles("####.\nBC$#.\n@A.#.\n.###.") {
+        level[(100 + pos.row, 100 + pos.col)] = tile;
+    }
+    level[(102, 93)] = Tile::Key(Key(1));
+    level[(109, 100)] = Tile::Key(Key(2));
+    let steps = |level: &Grid<Tile>| {
+        KeyWalk::new(level).start((102, 100)).walk_to((101, 102)).unwrap().unwrap().steps()
+    };
+    assert_eq!(steps(&level), 4 * 7 + 3);
+    level[(111, 100)] = Tile::Key(Key(0));
+    assert_eq!(steps(&level), 2 * 9 + 3);
 }

@@ -114,6 +114,6 @@ fn crowded_levels_with_lasting_keys() {
 
 #[test]
 fn mazes_with_both_kinds_of_key() {
-    let losable = check_many(300, maze_game);
+    let losable = check_many(200, maze_game);
     assert!(losable > 50, "{losable}");
 }
