@@ -1,6 +1,6 @@
 //! Records a walk cell by cell, and keeps track of what it picks up and spends.
 //!
-//! Every walk that leaves this module has been through here, so this is the one statement of the rules on cells.
+//! Every walk is recorded here, so this is the one statement of the rules on cells.
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
@@ -31,6 +31,11 @@ impl<'a> Inventory<'a> {
 
     fn spare(&self, key: Key) -> usize {
         self.spare.get(&key).copied().unwrap_or_else(|| self.level.copies_in_hand(key))
+    }
+
+    #[inline]
+    pub(super) fn has_lasting(&self, key: Key) -> bool {
+        self.lasting.contains(key)
     }
 
     /// Whether a walker can step on a cell without spending a key.

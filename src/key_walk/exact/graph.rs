@@ -189,7 +189,8 @@ impl Graph {
     ) -> Result<(), SearchError> {
         // A trace comes out backwards, so search from the far end where there can be a search from it.
         let is_reversed = is_end(&self.sites, to) && from != OUTSIDE;
-        let (start, end) = if is_reversed { (from, to) } else { (to, from) };
+        let start = if is_reversed { from } else { to };
+        let end = if is_reversed { to } else { from };
         let passes = |site: usize| self.sites.role(site).is_exit;
         let mut end_cell = 0;
         ground.search([self.sites.cells[start] as usize], |site, cell, _| {

@@ -53,8 +53,8 @@ fn of_items(graph: &Graph, meter: &Meter) -> Result<Vec<Option<u64>>, SearchErro
     }
     while let Some(site) = queue.pop() {
         let role = sites.role(site);
-        let of_key = role.needs.map_or(Some(0), |key| of_item[key as usize]);
-        let (Some(to_come), Some(of_key)) = (of_site[site], of_key) else { continue };
+        let Some(to_come) = of_site[site] else { continue };
+        let Some(of_key) = role.needs.map_or(Some(0), |key| of_item[key as usize]) else { continue };
         // To pass a one-use door is to hold its item.
         let door = role.token.filter(|token| token.is_door).map_or(0, |token| set_of([token.item as usize]));
         let to_enter = to_come | of_key | door;
