@@ -117,20 +117,17 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             loop {
                 let words = &mut self.memory.table.words[block];
                 let plain = !words[DONE] & !words[SPECIAL];
-                let mut entered = touched & plain;
-                if are_lone(!plain) && entered != 0 && dilates {
+                let mut entered = 0;
+                let mut frontier = touched & plain;
+                if are_lone(!plain) && frontier != 0 && dilates {
                     entered = plain;
+                    frontier = 0;
                     touched = !0;
-                } else {
-                    // Two steps to a test, since the last test is the one that cannot be predicted.
-                    loop {
-                        entered |= dilate(entered) & plain;
-                        touched |= dilate(entered);
-                        if touched & plain & !entered == 0 {
-                            break;
-                        }
-                        entered |= touched & plain;
-                    }
+                }
+                while frontier != 0 {
+                    entered |= frontier;
+                    touched |= dilate(frontier);
+                    frontier = touched & plain & !entered;
                 }
                 words[DONE] |= entered;
                 self.reached[block] |= entered;
