@@ -47,6 +47,7 @@ mod maps;
 #[path = "../tests/support/oracle.rs"]
 mod oracle;
 
+mod allowance;
 mod bitmap;
 mod collections;
 mod engine;
@@ -56,10 +57,18 @@ mod key_walk;
 mod policy;
 pub mod render;
 
-pub use engine::*;
-pub use grid::*;
-pub use key_walk::*;
-pub use policy::*;
+pub use engine::{
+    Access, Bounds, BreadthFirst, CellPolicy, Components, ComponentsIter, Costs, CostsIter, Distances,
+    DistancesIter, EntryCost, FlowField, MovePolicy, Moves, MovesFn, Node, OpenIf, Path, Planner, Region,
+    RegionIter, Reversible, Route, Router, Scratch, Search, SearchError, ShortestPaths, StateGraph,
+    StateGraphIter, Step, StepCost, Wave,
+};
+pub use grid::{Corners, Grid, GridError, GridIter, Neighbourhood, Neighbours, Pos, Wrap};
+pub use key_walk::{Cause, KeyWalk, Leg, Obstacle, Stages, StagesIter, Walk};
+pub use policy::{
+    AsTile, Haul, Key, KeyDoors, KeySet, KeySetIter, MazeDistance, SymbolError, Tile, ToTile,
+    collect_documents, shortest_path,
+};
 
 /// The pages of the manual. There is nothing here to import.
 #[cfg(any(doc, doctest))]

@@ -11,7 +11,7 @@ pub(crate) fn race<A: PartialEq + Debug, const N: usize>(
     let (mut best, mut agreed, began) = ([f64::INFINITY; N], None, Instant::now());
     for round in 0..100 {
         let spent = began.elapsed().as_secs_f64();
-        if (round >= 6 && spent > 2.5) || spent > 8.0 {
+        if (round >= 5 && spent > 0.7) || (round >= 3 && spent > 3.0) {
             break;
         }
         for (number, contestant) in contestants.iter_mut().enumerate() {

@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use super::bits::{self, SIDE, WORD};
 use super::passability::Passability;
-use crate::collections::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
 use crate::grid::{Pos, Shape};
 
 #[derive(Clone, Default)]

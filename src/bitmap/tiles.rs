@@ -8,14 +8,14 @@ use alloc::vec::Vec;
 
 use super::bits::{self, WORD};
 use super::passability::Passability;
-use crate::collections::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
 use crate::grid::{Pos, Shape, narrow};
 
 /// The rows, and the columns, that a tile owns.
 pub(crate) const OWNED: usize = WORD - 2;
 
 #[derive(Clone)]
-pub(crate) struct Tile {
+pub(crate) struct BitTile {
     pub(crate) rows: [u64; WORD],
     pub(crate) cols: [u64; WORD],
 }
@@ -37,7 +37,7 @@ impl Place {
 
 /// Where a search gets its tiles. The bands are inside the grid.
 pub(crate) trait TileSource {
-    fn tile(&mut self, row_band: usize, col_band: usize) -> &Tile;
+    fn tile(&mut self, row_band: usize, col_band: usize) -> &BitTile;
 }
 
 const NOT_LOADED: u32 = u32::MAX;
@@ -48,7 +48,7 @@ pub(crate) struct BitTiles {
     col_bands: usize,
     /// For each tile of the grid, its index in `tiles`.
     slots: Vec<u32>,
-    tiles: Vec<Tile>,
+    tiles: Vec<BitTile>,
     /// The slots that are in use.
     loaded: Vec<u32>,
 }
@@ -122,7 +122,7 @@ impl BitTiles {
         let rows = core::array::from_fn(|line| bits::pack_bits(&bytes[line]));
         self.loaded.push(narrow(slot));
         self.slots[slot] = narrow(self.tiles.len());
-        self.tiles.push(Tile { rows, cols: transposed(rows) });
+        self.tiles.push(BitTile { rows, cols: transposed(rows) });
     }
 }
 
@@ -152,7 +152,7 @@ fn transposed(mut lines: [u64; WORD]) -> [u64; WORD] {
 /// A `whole` set.
 impl TileSource for &BitTiles {
     #[inline]
-    fn tile(&mut self, row_band: usize, col_band: usize) -> &Tile {
+    fn tile(&mut self, row_band: usize, col_band: usize) -> &BitTile {
         &self.tiles[row_band * self.col_bands + col_band]
     }
 }
@@ -172,7 +172,7 @@ impl<'a> LazyTiles<'a> {
 
 impl TileSource for LazyTiles<'_> {
     #[inline]
-    fn tile(&mut self, row_band: usize, col_band: usize) -> &Tile {
+    fn tile(&mut self, row_band: usize, col_band: usize) -> &BitTile {
         let slot = row_band * self.tiles.col_bands + col_band;
         if self.tiles.slots[slot] == NOT_LOADED {
             self.tiles.load(self.map, slot);

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::hash::{Hash, Hasher};
 
-use super::allowance::{Allowance, Refused};
 use super::narrow;
+use crate::allowance::{Allowance, Refused};
 
 /// A slot holds a value's number plus one, or this.
 const EMPTY: u32 = 0;

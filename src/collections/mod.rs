@@ -1,6 +1,5 @@
 //! Data structures that know nothing of grids.
 
-pub(crate) mod allowance;
 pub(crate) mod interner;
 pub(crate) mod radix_heap;
 pub(crate) mod union_find;

@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::{iter, mem};
 
-use super::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
 
 const LOW_BITS: u32 = 11;
 const LOW_BUCKETS: usize = 1 << LOW_BITS;

@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use crate::collections::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
 use crate::collections::interner::Interner;
 use crate::grid::{Pos, Shape, narrow};
 

@@ -1,4 +1,4 @@
-use crate::collections::allowance::Refused;
+use crate::allowance::Refused;
 use crate::grid::{Pos, Shape};
 
 /// Why a search has no answer. That no way exists is an answer, `Ok(None)`, and not an error.

@@ -1,4 +1,4 @@
-//! The two engines: `Search` over a `CellPolicy`, and `Router` over a `MovePolicy`.
+//! The engines: `Search` over a `CellPolicy`, `Router` over a `MovePolicy`, and the `Planner` that a router makes.
 
 mod answer;
 mod cell_policy;
@@ -14,7 +14,10 @@ mod scratch;
 mod search;
 mod terrain;
 
-pub use answer::*;
+pub use answer::{
+    Bounds, Components, ComponentsIter, Costs, CostsIter, Distances, DistancesIter, FlowField, Path, Region,
+    RegionIter, Route, ShortestPaths, StateGraph, StateGraphIter,
+};
 pub use cell_policy::{Access, CellPolicy, OpenIf, Wave};
 pub use error::SearchError;
 pub(crate) use error::inside;

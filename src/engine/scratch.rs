@@ -1,12 +1,18 @@
 use core::fmt;
 
-use super::kernel::best_first::RouterMemory;
+use super::field::CostMap;
+use super::fill::FillMemory;
+use super::kernel::a_star::AStarMemory;
+use super::kernel::best_first::BestFirstMemory;
 use super::kernel::block_bfs::BlockBfsMemory;
-use super::kernel::cell_bfs::corridors::CorridorMemory;
-use super::kernel::cell_bfs::{CellBfs, Rank};
+use super::kernel::cell_bfs::CellBfs;
+use super::kernel::corridors::CorridorMemory;
 use super::kernel::flood::FloodMemory;
 use super::kernel::hadlock::HadlockMemory;
-use super::kernel::hadlock::intervals::IntervalMemory;
+use super::kernel::intervals::IntervalMemory;
+use super::kernel::jump_points::JumpMemory;
+use crate::bitmap::rows::BitRows;
+use crate::bitmap::tiles::BitTiles;
 
 /// Working memory to keep between queries, so that they need not allocate it each time.
 ///
@@ -35,8 +41,24 @@ pub struct Scratch {
     pub(super) corridors: CorridorMemory,
     pub(super) flood: FloodMemory,
     pub(super) cell_bfs: CellBfs,
-    pub(super) field: CellBfs<Rank>,
+    pub(super) field: FieldMemory,
     pub(super) router: RouterMemory,
+}
+
+/// For a field over a whole grid.
+#[derive(Default)]
+pub(super) struct FieldMemory {
+    pub(super) cost_map: CostMap,
+    pub(super) open: BitRows,
+    pub(super) fill: FillMemory,
+}
+
+#[derive(Default)]
+pub(super) struct RouterMemory {
+    pub(super) best_first: BestFirstMemory,
+    pub(super) a_star: AStarMemory,
+    pub(super) jump_points: JumpMemory,
+    pub(super) tiles: BitTiles,
 }
 
 impl Scratch {

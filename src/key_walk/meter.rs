@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 use core::hash::Hash;
 
-use crate::collections::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
 use crate::collections::interner::Interner;
 use crate::engine::SearchError;
 

@@ -47,7 +47,7 @@ pub(super) struct Line {
 /// | path or walk | `+` | a vermilion line, from a ring to a dot |
 /// | waypoints | `o` | black dots, joined by thin straight lines |
 /// | region | `~` | pale blue |
-/// | distance or cost | its number | from yellow (near) to deep blue |
+/// | distance, cost or stage | its number | from yellow (near) to deep blue |
 /// | key | its letter | a disc: yellow if held, else hollow |
 /// | door | its letter; `/` if opened | a square: green outline if opened, solid vermilion if locked, else grey |
 /// | document | `$`; `!` if missed | a diamond: solid blue if taken, else hollow |

@@ -1,8 +1,8 @@
 use core::ops::Range;
 
-use super::padded::PaddedLayout;
 use super::table::{Block, Layout};
 use crate::bitmap::bits::{self, SIDE, down, top_left, up};
+use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::passability::Passability;
 use crate::grid::{Pos, Shape, narrow};
 

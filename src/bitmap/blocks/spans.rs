@@ -1,6 +1,6 @@
-use super::padded::PaddedLayout;
 use super::table::{Block, Layout};
 use crate::bitmap::bits::{self, WORD};
+use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::passability::{OPEN, Passability};
 use crate::grid::{Pos, Shape, narrow};
 

@@ -3,8 +3,8 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::tags::{GROUP, Tags};
 use crate::bitmap::passability::Passability;
+use crate::bitmap::tags::{GROUP, Tags};
 
 const LOADED: u8 = 1;
 const LOADED_ON_A_SEAM: u8 = 2;

@@ -4,7 +4,8 @@ use core::fmt;
 use core::iter::FusedIterator;
 use core::ops::Range;
 
-use crate::bitmap::blocks::{Pieces, RunIndex};
+use crate::bitmap::runs::Pieces;
+use crate::bitmap::runs::RunIndex;
 use crate::grid::{Grid, Pos};
 
 /// The open cells of a grid, grouped by which can reach which, from [`components`](crate::Search::components).

@@ -42,11 +42,11 @@ impl CostField {
     }
 
     /// In a tree with one state, lets `choose` pick another parent, of lower cost, for each cell but the starts.
-    pub(in crate::engine) fn relink(&mut self, choose: impl Fn((Pos, u64)) -> Option<Pos>) {
+    pub(in crate::engine) fn relink(&mut self, choose: impl Fn(Pos, u64) -> Option<Pos>) {
         let Trail::Tree(tree) = &mut self.trail else { return };
         let len = tree.len();
         for node in tree.iter_mut().filter(|node| (node.parent as usize) < len) {
-            let parent = choose((self.cells.shape().pos(node.cell as usize), node.cost));
+            let parent = choose(self.cells.shape().pos(node.cell as usize), node.cost);
             node.parent = parent.and_then(|pos| self.cells.get(pos)).unwrap_or(node.parent);
         }
     }

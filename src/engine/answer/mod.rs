@@ -10,7 +10,7 @@ mod route;
 mod shortest_paths;
 mod state_graph;
 
-pub use components::*;
+pub use components::{Bounds, Components, ComponentsIter};
 pub use cost_field::CostsIter;
 pub use costs::{Costs, FlowField};
 pub use distances::{Distances, DistancesIter};

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use super::ranks::Ranks;
-use crate::bitmap::blocks::PaddedLayout;
-use crate::collections::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
+use crate::bitmap::padded::PaddedLayout;
 use crate::grid::{Grid, Pos, Shape, narrow};
 
 /// A list serves while it has at most one cell of this many, or fewer than `ALWAYS_LISTED`.

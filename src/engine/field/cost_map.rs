@@ -2,9 +2,9 @@
 
 use alloc::vec::Vec;
 
-use crate::bitmap::blocks::PaddedLayout;
+use crate::allowance::{Allowance, Refused};
+use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::rows::BitRows;
-use crate::collections::allowance::{Allowance, Refused};
 use crate::grid::{Pos, Shape};
 
 /// A cost, `CostMap::LARGE` or `CostMap::WALL`. It is never more than the cost that it stands for.
@@ -34,7 +34,7 @@ impl CostMap {
     pub(in crate::engine) fn load(
         &mut self,
         shape: Shape,
-        read_row: &dyn Fn(usize, &mut [Code]),
+        read_row: &dyn Fn(Pos, &mut [Code]),
         allowance: &mut Allowance,
     ) -> Result<(), Refused> {
         let layout = PaddedLayout { shape };
@@ -48,7 +48,7 @@ impl CostMap {
         below.fill(Self::WALL);
         for (row, codes) in rows.chunks_exact_mut(layout.stride()).enumerate() {
             codes[0] = Self::WALL;
-            read_row(row, &mut codes[1..]);
+            read_row(Pos::new(row, 0), &mut codes[1..]);
         }
         self.measure();
         Ok(())

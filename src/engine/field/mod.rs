@@ -2,10 +2,13 @@
 
 mod cell_map;
 mod cost_map;
+mod king_moves;
 mod prices;
 mod ranks;
+mod weights;
 
 pub(super) use cell_map::{CellMap, CellMapBuilder, CellMapIter};
 pub(super) use cost_map::{Code, CostMap};
-pub(super) use prices::{Payer, Prices, prefers_diagonals};
-pub(super) use ranks::{Rank, Ranks, Seed};
+pub(super) use prices::{Payer, Prices, Surface};
+pub(super) use ranks::{Rank, Ranks, Seed, Seeds};
+pub(super) use weights::Weights;

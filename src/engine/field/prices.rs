@@ -1,8 +1,12 @@
 //! What a step of a field costs, and the way back down one.
 
+use core::ops::RangeInclusive;
+
 use super::cost_map::{Code, CostMap};
 use super::ranks::{Rank, Ranks};
-use crate::grid::{Connectivity, Corners, Pos, narrow};
+use super::weights::Weights;
+use crate::bitmap::rows::BitRows;
+use crate::grid::{Connectivity, Pos, narrow};
 
 /// Which of a step's two cells sets its price, as a field spreads from one to the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,44 +28,6 @@ impl Payer {
             Self::Cheaper => nearer.min(farther),
         }
     }
-}
-
-/// The offsets of a king's moves. The straight ones come last, so that a search which takes the newest of equally
-/// good nodes first prefers them.
-const KING_MOVES: [(isize, isize); 8] =
-    [(-1, -1), (-1, 1), (1, -1), (1, 1), (-1, 0), (0, -1), (0, 1), (1, 0)];
-const STRAIGHT_MOVES_FROM: usize = 4;
-
-#[derive(Clone, Copy)]
-pub(in crate::engine) struct KingMove {
-    number: usize,
-    pub(in crate::engine) offset: (isize, isize),
-}
-
-/// A set of `KING_MOVES`, a bit for each.
-pub(in crate::engine) struct KingMoves(u32);
-
-impl KingMoves {
-    #[inline]
-    pub(in crate::engine) fn next_step(&mut self) -> Option<KingMove> {
-        let number = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % KING_MOVES.len())?;
-        self.0 &= self.0 - 1;
-        Some(KingMove { number, offset: KING_MOVES[number] })
-    }
-}
-
-/// For each set of open sides, a hexadecimal digit with the diagonals that are legal. Both go by `KING_MOVES`.
-const fn legal_diagonals(corners: Corners) -> u64 {
-    let mut digits = 0;
-    let mut sides = 0;
-    while sides < 16 {
-        let [up, left, right, down] = [sides & 1 != 0, sides & 2 != 0, sides & 4 != 0, sides & 8 != 0];
-        let upward = corners.allows(up, left) as u64 | (corners.allows(up, right) as u64) << 1;
-        let downward = corners.allows(down, left) as u64 | (corners.allows(down, right) as u64) << 1;
-        digits |= (upward | downward << 2) << (4 * sides);
-        sides += 1;
-    }
-    digits
 }
 
 /// A step costs its weight times the code of its payer. No price is above `MOST`.
@@ -88,10 +54,11 @@ impl Prices {
     /// `None` if a step may cost too much for a field of `u32`s.
     pub(in crate::engine) fn new(
         connectivity: Connectivity,
-        [straight, diagonal]: [u64; 2],
+        Weights { straight, diagonal }: Weights,
         payer: Payer,
-        [least, most]: [Code; 2],
+        codes: RangeInclusive<Code>,
     ) -> Option<Self> {
+        let (least, most) = codes.into_inner();
         let diagonal = if connectivity == Connectivity::Four { straight } else { diagonal };
         let dearest = straight.max(diagonal).checked_mul(most.into())?;
         let prices = Self {
@@ -122,56 +89,6 @@ impl Prices {
         Ranks::UNREACHED - 1 - 3 * self.dearest()
     }
 
-    #[inline]
-    pub(in crate::engine) fn weight(self, step: KingMove) -> u32 {
-        if step.number < STRAIGHT_MOVES_FROM { self.diagonal } else { self.straight }
-    }
-
-    /// The legal steps from a cell that would lower the rank where they land, given the code that pays for each.
-    ///
-    /// There is no branch but on the prices, since which neighbours improve is too hard to predict.
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is the inner loop of two kernels")]
-    pub(in crate::engine) fn improvable(
-        self,
-        ranks: &Ranks,
-        cell: usize,
-        code: impl Fn(usize) -> Code,
-    ) -> KingMoves {
-        let stride = ranks.layout.stride();
-        let row =
-            |middle: usize| -> [Rank; 3] { ranks.cells[middle - 1..middle + 2].try_into().unwrap_or([0; 3]) };
-        let [above, level, below] = [row(cell - stride), row(cell), row(cell + stride)];
-        // Only the price of entering a wall can wrap, and a wall's rank cannot be lowered.
-        let gains = |rank: Rank, to: usize, weight: u32| {
-            u32::from(level[1].wrapping_add(weight.wrapping_mul(code(to).into())) < rank)
-        };
-        let pack = |bits: [u32; 4]| 2 * (2 * (2 * bits[3] + bits[2]) + bits[1]) + bits[0];
-        let sides = [above[1], level[0], level[2], below[1]];
-        let straights = pack([
-            gains(sides[0], cell - stride, self.straight),
-            gains(sides[1], cell - 1, self.straight),
-            gains(sides[2], cell + 1, self.straight),
-            gains(sides[3], cell + stride, self.straight),
-        ]) << STRAIGHT_MOVES_FROM;
-        let Connectivity::Eight(corners) = self.connectivity else { return KingMoves(straights) };
-        let diagonals = pack([
-            gains(above[0], cell - stride - 1, self.diagonal),
-            gains(above[2], cell - stride + 1, self.diagonal),
-            gains(below[0], cell + stride - 1, self.diagonal),
-            gains(below[2], cell + stride + 1, self.diagonal),
-        ]);
-        let [up, left, right, down] = sides;
-        let is_open = |rank: Rank| u32::from(rank != Ranks::WALL);
-        let open_sides = pack([is_open(up), is_open(left), is_open(right), is_open(down)]);
-        let legal = match corners {
-            Corners::Always => const { legal_diagonals(Corners::Always) },
-            Corners::OneSideFree => const { legal_diagonals(Corners::OneSideFree) },
-            Corners::BothSidesFree => const { legal_diagonals(Corners::BothSidesFree) },
-        };
-        KingMoves(straights | diagonals & (legal >> (4 * open_sides) & 0xf) as u32)
-    }
-
     /// Passes on each legal step between an open cell and a neighbour, with its price if `cell` is the farther.
     /// Those that straighten a path come first, and it ends at the first for which `visit` gives a value.
     #[inline]
@@ -187,8 +104,12 @@ impl Prices {
             let code = if self.is_even() { self.most } else { self.payer.pick(codes[other], codes[cell]) };
             if is_open(other) { visit(other, weight * u32::from(code.min(self.most))) } else { None }
         };
-        let [up, left, right, down] = [cell - stride, cell - 1, cell + 1, cell + stride];
-        let prefers_diagonals = prefers_diagonals([self.straight.into(), self.diagonal.into()]);
+        let up = cell - stride;
+        let left = cell - 1;
+        let right = cell + 1;
+        let down = cell + stride;
+        let prefers_diagonals =
+            Weights { straight: self.straight.into(), diagonal: self.diagonal.into() }.prefers_diagonals();
         for is_diagonal in [prefers_diagonals, !prefers_diagonals] {
             let found = match (is_diagonal, self.connectivity) {
                 (false, _) => {
@@ -238,8 +159,11 @@ impl Prices {
     }
 }
 
-/// Whether, of two ways that cost the same at these weights, the one with more diagonals is the shorter.
-#[inline]
-pub(in crate::engine) fn prefers_diagonals([straight, diagonal]: [u64; 2]) -> bool {
-    diagonal.saturating_mul(2) > straight.saturating_mul(3)
+/// The ground that a field spreads over.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct Surface<'a> {
+    pub(in crate::engine) open: &'a BitRows,
+    pub(in crate::engine) prices: Prices,
+    /// Not read if the prices are even.
+    pub(in crate::engine) codes: &'a [Code],
 }

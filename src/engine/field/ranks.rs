@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
+use crate::allowance::{Allowance, Refused};
 use crate::bitmap::bits::WORD;
-use crate::bitmap::blocks::PaddedLayout;
+use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::rows::BitRows;
-use crate::collections::allowance::{Allowance, Refused};
 use crate::grid::Pos;
 
 /// One more than a cell's value. A kernel only ever lowers ranks, so a wall needs no test of its own.
@@ -17,6 +17,13 @@ pub(in crate::engine) struct Seed {
     pub(in crate::engine) rank: Rank,
     /// Its index in the layout.
     pub(in crate::engine) cell: u32,
+}
+
+pub(in crate::engine) struct Seeds {
+    /// They are open cells.
+    pub(in crate::engine) list: Vec<Seed>,
+    /// Whether other cells have ranks already, from which nothing more can be lowered.
+    pub(in crate::engine) resume: bool,
 }
 
 #[derive(Clone, Default)]

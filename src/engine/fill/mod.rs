@@ -3,14 +3,11 @@
 #[cfg(test)]
 mod tests;
 
-use alloc::vec::Vec;
-
-use super::field::{Code, Prices, Rank, Ranks, Seed};
+use super::field::{Rank, Ranks, Seeds, Surface};
 use super::kernel::cell_bfs::CellBfs;
 use super::kernel::dial::{self, DialMemory};
 use super::kernel::sweep::{self, SweepMemory, WORK_PER_RUN};
-use crate::bitmap::rows::BitRows;
-use crate::collections::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
 use crate::grid::Connectivity;
 
 #[derive(Default)]
@@ -41,61 +38,50 @@ pub(super) enum Filled {
     Overflowed,
 }
 
-/// The ground that a field spreads over.
-#[derive(Clone, Copy)]
-pub(super) struct Ground<'a> {
-    pub(super) open: &'a BitRows,
-    pub(super) prices: Prices,
-    /// Not read if the prices are even.
-    pub(super) codes: &'a [Code],
-}
-
 impl FieldKernel {
     /// `None` if the dearest step is too many times the cheapest.
-    pub(super) fn choose(ground: Ground<'_>, cols: usize, seeds: &[Seed], resumes: bool) -> Option<Self> {
-        if !dial::fits(ground.prices) {
+    pub(super) fn choose(surface: Surface<'_>, seeds: &Seeds) -> Option<Self> {
+        if !dial::fits(surface.prices) {
             return None;
         }
         // What a queue takes for a cell, in the sweep's units of work.
-        let work_per_cell = if ground.prices.connectivity == Connectivity::Four { 8 } else { 20 };
-        if sweep::fits(ground.prices, cols) {
-            let sample = ground.open.sample();
+        let work_per_cell = if surface.prices.connectivity == Connectivity::Four { 8 } else { 20 };
+        if sweep::fits(surface) {
+            let sample = surface.open.sample();
             let most_work = sample.open_cells.saturating_mul(work_per_cell);
             // A run is mostly swept twice.
-            if sample.overlaps.saturating_add(seeds.len()).saturating_mul(2 * WORK_PER_RUN) < most_work {
+            if sample.overlaps.saturating_add(seeds.list.len()).saturating_mul(2 * WORK_PER_RUN) < most_work {
                 return Some(Self::Sweep {
                     most_work: most_work.saturating_add(most_work / 2).saturating_add(1 << 12),
                 });
             }
         }
-        let counts_steps = ground.prices.cheapest() == 1 && ground.prices.dearest() == 1;
-        Some(if counts_steps && !resumes && seeds.iter().all(|seed| seed.rank == 1) {
+        let counts_steps = surface.prices.cheapest() == 1 && surface.prices.dearest() == 1;
+        Some(if counts_steps && !seeds.resume && seeds.list.iter().all(|seed| seed.rank == 1) {
             Self::CellBfs
         } else {
             Self::Dial
         })
     }
 
-    /// Lowers `ranks` outward from `seeds`, which are open cells, to values of at most `limit`.
-    ///
-    /// Unless it `resumes` a field that only the seeds can lower, nothing is reached yet.
+    /// Lowers `ranks` outward from `seeds`, to values of at most `limit`.
     pub(super) fn fill(
         self,
         memory: &mut FillMemory,
-        (ranks, resumes): (&mut Ranks, bool),
-        ground: Ground<'_>,
-        mut seeds: Vec<Seed>,
+        ranks: &mut Ranks,
+        surface: Surface<'_>,
+        mut seeds: Seeds,
         limit: Option<u64>,
         allowance: &mut Allowance,
     ) -> Result<Filled, Refused> {
-        let Ground { open, prices, codes } = ground;
+        let Surface { open, prices, .. } = surface;
         if self == Self::CellBfs {
             let limit = limit.map(|limit| limit.try_into().unwrap_or(u32::MAX));
-            let is_cut_off = memory.cell_bfs.fill(ranks, open, prices.connectivity, &seeds, limit);
+            let is_cut_off = memory.cell_bfs.fill(ranks, open, prices.connectivity, &seeds.list, limit);
             return Ok(if is_cut_off { Filled::CutOff } else { Filled::Whole });
         }
         let mut highest_seed = 0;
-        for seed in &seeds {
+        for seed in &seeds.list {
             let rank = &mut ranks.cells[seed.cell as usize];
             debug_assert!(*rank != Ranks::WALL && seed.rank != Ranks::UNREACHED);
             *rank = seed.rank.min(*rank);
@@ -105,11 +91,11 @@ impl FieldKernel {
         let asked = asked.filter(|&last| last <= prices.safe_rank());
         let last = asked.unwrap_or(prices.safe_rank());
         if let Self::Sweep { most_work } = self {
-            sweep::spread(&mut memory.sweep, (ranks, open), prices, &mut seeds, most_work, allowance)?;
+            sweep::spread(&mut memory.sweep, ranks, surface, &mut seeds.list, most_work, allowance)?;
+            seeds.resume = true;
         }
-        if !seeds.is_empty() {
-            let resumes = resumes || self != Self::Dial;
-            dial::spread(&mut memory.dial, ranks, (prices, codes), &mut seeds, resumes, last);
+        if !seeds.list.is_empty() {
+            dial::spread(&mut memory.dial, ranks, surface, seeds, last);
         }
         // No way enters a cell twice, which mostly spares the pass over the field.
         let highest = u64::from(highest_seed) + ranks.cells.len() as u64 * u64::from(prices.dearest());

@@ -1,7 +1,8 @@
 //! Each field kernel alone, and the handover between them, against the oracle.
 
 use super::*;
-use crate::engine::field::{CostMap, Payer};
+use crate::bitmap::rows::BitRows;
+use crate::engine::field::{Code, CostMap, Payer, Prices, Seed};
 use crate::grid::{Grid, Neighbourhood, Pos, narrow};
 use crate::land::{CORNERS, Cost, Land};
 use crate::maps::{self, Rng};
@@ -18,11 +19,12 @@ impl Field {
     fn new(land: &Land, payer: Payer, starts: &[(Pos, u64)]) -> Option<Self> {
         let allowance = &mut Allowance::new(None);
         let mut map = CostMap::default();
-        let read_row = |row: usize, codes: &mut [Code]| {
+        let read_row = |Pos { row, .. }, codes: &mut [Code]| {
             (0..).zip(codes).for_each(|(col, code)| *code = CostMap::encode(land.costs[(row, col)]));
         };
         map.load(land.costs.shape(), &read_row, allowance).unwrap();
-        let prices = Prices::new(land.moves.connectivity()?, land.weights, payer, [map.least, map.most])?;
+        let prices =
+            Prices::new(land.moves.connectivity()?, land.weights.into(), payer, map.least..=map.most)?;
         let mut open = BitRows::default();
         map.pack(&mut open, allowance).unwrap();
         let ranks = Ranks::unreached(&open, allowance).unwrap();
@@ -40,10 +42,18 @@ impl Field {
         memory: &mut FillMemory,
         limit: Option<u64>,
     ) -> (Filled, Grid<Cost>) {
-        let ground = Ground { open: &self.open, prices: self.prices, codes: &self.map.codes };
+        let surface = Surface { open: &self.open, prices: self.prices, codes: &self.map.codes };
         let allowance = &mut Allowance::new(None);
-        let filled =
-            kernel.fill(memory, (&mut self.ranks, false), ground, self.seeds, limit, allowance).unwrap();
+        let filled = kernel
+            .fill(
+                memory,
+                &mut self.ranks,
+                surface,
+                Seeds { list: self.seeds, resume: false },
+                limit,
+                allowance,
+            )
+            .unwrap();
         let shape = self.ranks.layout.shape;
         (filled, Grid::from_fn(shape.rows, shape.cols, |pos| self.ranks.get(pos).map(u64::from)).unwrap())
     }
@@ -66,7 +76,9 @@ fn check(land: &Land, rng: &mut Rng, memory: &mut FillMemory, kernels: &[FieldKe
     let mut checked = 0;
     for &kernel in kernels {
         let Some(field) = Field::new(land, payer, &starts) else { continue };
-        if kernel != FieldKernel::Dial && !sweep::fits(field.prices, land.costs.cols()) {
+        if kernel != FieldKernel::Dial
+            && !sweep::fits(Surface { open: &field.open, prices: field.prices, codes: &[] })
+        {
             continue;
         }
         let safe = u64::from(field.prices.safe_rank());
@@ -131,12 +143,12 @@ fn sweep_finishes(open: &Grid<bool>, moves: Neighbourhood, work_per_cell: usize)
     let cells = maps::mainland(open);
     let mut field = Field::new(&land, Payer::Nearer, &[(cells[cells.len() / 2], 0)]).unwrap();
     field.ranks.cells[field.seeds[0].cell as usize] = 1;
-    let ground = (&mut field.ranks, &field.open);
+    let surface = Surface { open: &field.open, prices: field.prices, codes: &[] };
     let most_work = cells.len() * work_per_cell;
     sweep::spread(
         &mut SweepMemory::default(),
-        ground,
-        field.prices,
+        &mut field.ranks,
+        surface,
         &mut field.seeds,
         most_work,
         &mut Allowance::new(None),

@@ -9,11 +9,12 @@
 
 use alloc::vec::Vec;
 
-use super::jump_points::Trip;
-use crate::bitmap::blocks::{PaddedLayout, Tags};
-use crate::collections::allowance::{Allowance, Refused};
+use super::trip::Trip;
+use crate::allowance::{Allowance, Refused};
+use crate::bitmap::padded::PaddedLayout;
+use crate::bitmap::tags::Tags;
 use crate::collections::radix_heap::RadixHeap;
-use crate::engine::field::{Code, CostMap, Payer, Prices, Rank, Ranks};
+use crate::engine::field::{Code, CostMap, Payer, Prices, Rank, Ranks, Weights};
 use crate::engine::terrain::{EntryCosts, LeastCost};
 use crate::grid::{Connectivity, Pos, Shape, narrow};
 
@@ -55,16 +56,18 @@ pub(in crate::engine) enum Ending {
 }
 
 /// The prices that the kernel works with, or `None` if the weights are 0 or too large.
-pub(in crate::engine) fn prices(connectivity: Connectivity, weights: [u64; 2]) -> Option<Prices> {
-    let most = Prices::MOST.checked_div(weights[0].max(weights[1]))?.min(u64::from(CostMap::LARGE - 1));
-    let prices = Prices::new(connectivity, weights, Payer::Farther, [1, most.try_into().ok()?])?;
+pub(in crate::engine) fn prices(connectivity: Connectivity, weights: Weights) -> Option<Prices> {
+    let most =
+        Prices::MOST.checked_div(weights.straight.max(weights.diagonal))?.min(u64::from(CostMap::LARGE - 1));
+    let prices = Prices::new(connectivity, weights, Payer::Farther, 1..=most.try_into().ok()?)?;
     (prices.cheapest() > 0 && prices.most > 1).then_some(prices)
 }
 
 /// A cheapest route. The starts are open, and `bound` is a further consistent estimate, by padded index.
 pub(in crate::engine) fn route(
     memory: &mut AStarMemory,
-    (costs, prices): (&dyn EntryCosts, Prices),
+    costs: &dyn EntryCosts,
+    prices: Prices,
     trip: Trip<'_>,
     least_cost: &mut LeastCost<'_>,
     bound: impl Fn(usize) -> u64,
@@ -244,7 +247,8 @@ mod tests {
             println!("seed {seed}");
             let rng = &mut Rng(seed);
             let land = Land::any(rng);
-            let Some(prices) = land.moves.connectivity().and_then(|it| prices(it, land.weights)) else {
+            let Some(prices) = land.moves.connectivity().and_then(|it| prices(it, land.weights.into()))
+            else {
                 continue;
             };
             let policy = EntryCost::new(&land.costs, |_, &cost| cost).neighbourhood(&land.moves);
@@ -255,9 +259,8 @@ mod tests {
             let goals: Vec<Pos> = (0..rng.pick(&[1, 1, 4])).map(|_| land.any_cell(rng)).collect();
             let trip = Trip { shape: land.open.shape(), starts: &starts, goals: &goals, limit: None };
             let least_cost = &mut LeastCost::new(&policy, &starts, &goals, 0);
-            let endings = core::iter::repeat_with(|| {
-                route(memory, (&policy, prices), trip, least_cost, |_| 0).unwrap()
-            });
+            let endings =
+                core::iter::repeat_with(|| route(memory, &policy, prices, trip, least_cost, |_| 0).unwrap());
             let least = goals.iter().filter_map(|goal| truth[goal]).min();
             match endings.take(20).find(|ending| *ending != Ending::Stale).unwrap() {
                 Ending::Found { cells, cost } => {

@@ -7,8 +7,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::bitmap::bits::{self, WORD};
-use crate::bitmap::blocks::RunIndex;
 use crate::bitmap::passability::Passability;
+use crate::bitmap::runs::RunIndex;
 use crate::collections::union_find::{join, number_sets};
 use crate::grid::{Connectivity, Corners, Neighbourhood, Shape};
 

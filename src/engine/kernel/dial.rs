@@ -8,7 +8,7 @@
 
 use alloc::vec::Vec;
 
-use crate::engine::field::{Code, Payer, Prices, Rank, Ranks, Seed};
+use crate::engine::field::{Code, Payer, Prices, Rank, Ranks, Seed, Seeds, Surface};
 use crate::grid::narrow;
 
 /// With more, the search would spend its time passing empty buckets.
@@ -36,23 +36,22 @@ pub(in crate::engine) fn fits(prices: Prices) -> bool {
 
 /// Lowers ranks outward from `seeds`, until all up to `last` are final. Some above it are left behind.
 ///
-/// The seeds have their ranks already. Unless it `resumes` other work, no other cell is reached yet.
+/// The seeds have their ranks already.
 pub(in crate::engine) fn spread(
     memory: &mut DialMemory,
     ranks: &mut Ranks,
-    (prices, codes): (Prices, &[Code]),
-    seeds: &mut [Seed],
-    resumes: bool,
+    Surface { prices, codes, .. }: Surface<'_>,
+    mut seeds: Seeds,
     last: Rank,
 ) {
     debug_assert!(fits(prices) && last <= prices.safe_rank());
     let ring = ring_len(prices);
     memory.buckets.resize_with(ring.max(memory.buckets.len()), Vec::new);
     memory.buckets[..ring].iter_mut().for_each(Vec::clear);
-    seeds.sort_unstable();
+    seeds.list.sort_unstable();
     // A cell that improves within its bucket is there already, unless its rank is from the earlier work.
-    let slack = if resumes { 0 } else { (1 << bucket_bits(prices)) - 1 };
-    let dial = Dial { memory, ranks, prices, seeds, slack, last };
+    let slack = if seeds.resume { 0 } else { (1 << bucket_bits(prices)) - 1 };
+    let dial = Dial { memory, ranks, prices, seeds: &seeds.list, slack, last };
     match prices.payer {
         _ if prices.is_even() => dial.run(|_| |_| prices.most),
         Payer::Nearer => dial.run(|from| {

@@ -17,10 +17,10 @@ use alloc::vec::Vec;
 use core::mem;
 use core::ops::Range;
 
+use crate::allowance::{Allowance, Refused};
 use crate::bitmap::bits::{self, WORD};
 use crate::bitmap::rows::{BitRows, for_each_run};
-use crate::collections::allowance::{Allowance, Refused};
-use crate::engine::field::{Prices, Rank, Ranks, Seed};
+use crate::engine::field::{Prices, Rank, Ranks, Seed, Surface};
 use crate::grid::{Connectivity, Corners, narrow};
 
 /// Work is counted in cells relaxed. This is what it costs besides to begin a run.
@@ -78,8 +78,8 @@ impl Dirty {
     const NO_ROWS: Range<usize> = usize::MAX..0;
 }
 
-pub(in crate::engine) fn fits(prices: Prices, cols: usize) -> bool {
-    prices.is_even() && prices.diagonal >= prices.straight && safe_source(prices, cols).is_some()
+pub(in crate::engine) fn fits(Surface { open, prices, .. }: Surface<'_>) -> bool {
+    prices.is_even() && prices.diagonal >= prices.straight && safe_source(prices, open.shape().cols).is_some()
 }
 
 /// The highest rank that can spread to the next row, and along all of that, without overflow.
@@ -92,14 +92,14 @@ fn safe_source(prices: Prices, cols: usize) -> Option<Rank> {
 /// `seeds` is then replaced by the cells that have yet to spread, so it is empty if the field is finished.
 pub(in crate::engine) fn spread(
     memory: &mut SweepMemory,
-    (ranks, open): (&mut Ranks, &BitRows),
-    prices: Prices,
+    ranks: &mut Ranks,
+    surface @ Surface { open, prices, .. }: Surface<'_>,
     seeds: &mut Vec<Seed>,
     most_work: usize,
     allowance: &mut Allowance,
 ) -> Result<(), Refused> {
     let layout = ranks.layout;
-    debug_assert!(fits(prices, layout.shape.cols));
+    debug_assert!(fits(surface));
     let safe_source = safe_source(prices, layout.shape.cols).unwrap_or(0);
     if seeds.iter().any(|seed| seed.rank > safe_source) {
         return Ok(());
@@ -212,10 +212,9 @@ impl Sweep<'_> {
     /// Lowers the cells beside `run`, all of which are open.
     #[inline]
     fn spread_run<const DIAGONALS: bool>(&mut self, pass: Pass, run: Range<usize>, corners: Corners) {
-        let [sources, targets] = [pass.source, pass.target].map(|row| row * self.stride + run.start);
-        let [sources, targets] =
-            (self.ranks.get_disjoint_mut([sources..sources + run.len(), targets..targets + run.len()]))
-                .expect("the runs are in two rows of the grid");
+        let in_row = |row: usize| row * self.stride + run.start..row * self.stride + run.end;
+        let [sources, targets] = (self.ranks.get_disjoint_mut([in_row(pass.source), in_row(pass.target)]))
+            .expect("the runs are in two rows of the grid");
         if sources[0] > self.safe_source {
             return self.give_up(pass, run);
         }
@@ -265,7 +264,7 @@ impl Sweep<'_> {
 
     /// Spreads the gain of one cell along its run.
     fn spread_sideways(&mut self, row: usize, at: usize) {
-        self.soil(row, at..at + 1);
+        self.mark_dirty(row, at..at + 1);
         self.spread_left(row, at);
         self.spread_right(row, at);
     }
@@ -275,7 +274,7 @@ impl Sweep<'_> {
         let (before, from) = self.ranks[row * self.stride..].split_at_mut(at);
         let count = lower_in_steps(before.iter_mut().rev(), from[0], self.straight);
         if count > 0 {
-            self.soil(row, at - count..at);
+            self.mark_dirty(row, at - count..at);
         }
     }
 
@@ -284,13 +283,13 @@ impl Sweep<'_> {
         let (from, after) = self.ranks[row * self.stride + at..].split_at_mut(1);
         let count = lower_in_steps(after.iter_mut(), from[0], self.straight);
         if count > 0 {
-            self.soil(row, at + 1..at + 1 + count);
+            self.mark_dirty(row, at + 1..at + 1 + count);
         }
     }
 
     /// Marks cells as dirty both ways.
     #[inline]
-    fn soil(&mut self, row: usize, run: Range<usize>) {
+    fn mark_dirty(&mut self, row: usize, run: Range<usize>) {
         self.work += WORK_PER_RUN / 2 + 2 * run.len();
         self.dirty[DOWN].insert(row, run.clone());
         self.dirty[UP].insert(row, run);

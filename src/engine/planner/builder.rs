@@ -9,14 +9,14 @@ use smallvec::SmallVec;
 use super::costs::CellCosts;
 use super::labels::Labels;
 use super::landmarks::{self, Landmarks};
-use crate::collections::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
 use crate::engine::error::{SearchError, inside};
-use crate::engine::field::{CostMap, Prices, Rank};
-use crate::engine::kernel::best_first::Bounds;
+use crate::engine::field::{CostMap, Prices, Rank, Weights};
+use crate::engine::kernel::best_first::Limits;
 use crate::engine::move_policy::MovePolicy;
 use crate::engine::router::{EntryCost, OTHER_GRID, Router};
 use crate::engine::terrain::Terrain;
-use crate::grid::{Neighbourhood, Pos, Shape};
+use crate::grid::{Connectivity, Neighbourhood, Pos, Shape};
 
 const DEFAULT_LANDMARKS: usize = 8;
 /// By default there are fewer landmarks where a planner would hold more.
@@ -49,8 +49,9 @@ const CELLS_PER_EDIT: usize = 128;
 pub struct Planner {
     pub(super) shape: Shape,
     pub(super) moves: Neighbourhood,
-    pub(super) weights: [u64; 2],
-    pub(super) bounds: Bounds,
+    pub(super) connectivity: Option<Connectivity>,
+    pub(super) weights: Weights,
+    pub(super) limits: Limits,
     pub(super) costs: CellCosts,
     pub(super) labels: Labels,
     pub(super) landmarks: Landmarks,
@@ -77,7 +78,7 @@ impl<T, P: MovePolicy<T>> Router<'_, T, P> {
     {
         self.gather_starts()?;
         let terrain = self.policy.__terrain(&self.grid).expect(OTHER_GRID).0;
-        Ok(Planner::build(terrain, self.bounds, self.landmarks)?)
+        Ok(Planner::build(terrain, self.limits, self.landmarks)?)
     }
 
     /// Sets how many landmarks a [`planner`](Self::planner) keeps. No other query has any.
@@ -91,21 +92,22 @@ impl<T, P: MovePolicy<T>> Router<'_, T, P> {
 }
 
 impl Planner {
-    fn build(terrain: &dyn Terrain, bounds: Bounds, landmarks: Option<usize>) -> Result<Self, Refused> {
+    fn build(terrain: &dyn Terrain, limits: Limits, landmarks: Option<usize>) -> Result<Self, Refused> {
         let expander = terrain.expander();
         let shape = expander.shape;
         let mut planner = Self {
             shape,
             moves: Neighbourhood::clone(&expander.moves),
+            connectivity: expander.connectivity,
             weights: expander.weights,
-            bounds: Bounds { bytes: None, ..bounds },
+            limits: Limits { bytes: None, ..limits },
             costs: CellCosts::default(),
             labels: Labels::default(),
             landmarks: Landmarks::default(),
             landmark_count: 0,
         };
         let Some(costs) = terrain.entry_costs().filter(|_| shape.len() > 0) else { return Ok(planner) };
-        let limit = bounds.bytes.unwrap_or(usize::MAX);
+        let limit = limits.bytes.unwrap_or(usize::MAX);
         let within_limit =
             |bytes: usize| if bytes > limit { Err(Refused::Limit { bytes: limit }) } else { Ok(()) };
         within_limit(shape.len().saturating_mul(size_of::<u16>() + size_of::<u32>()))?;
@@ -119,29 +121,25 @@ impl Planner {
         let count = landmarks.unwrap_or(DEFAULT_LANDMARKS.min(room / per_landmark));
         planner.landmark_count = if expander.connectivity.is_some() { count } else { 0 };
         within_limit(planner.landmark_count.saturating_mul(per_landmark).saturating_add(held))?;
-        planner.survey().map(|()| planner)
+        planner.rebuild().map(|()| planner)
     }
 
     /// Makes the labels and the landmarks afresh.
-    fn survey(&mut self) -> Result<(), Refused> {
+    fn rebuild(&mut self) -> Result<(), Refused> {
         let allowance = &mut Allowance::new(None);
         self.landmarks = Landmarks::default();
         // At most what the labelling and the lists of runs take, which cannot be refused.
         allowance.probe(self.shape.len().saturating_mul(12))?;
         let sizes = self.labels.rebuild(&self.costs.open);
         if let Some(prices) = self.prices().filter(|_| self.landmark_count > 0) {
-            self.landmarks = Landmarks::build(
-                self.landmark_count,
-                (&self.costs, prices),
-                (&self.labels, &sizes),
-                allowance,
-            )?;
+            self.landmarks =
+                Landmarks::build(self.landmark_count, &self.costs, prices, &self.labels, &sizes, allowance)?;
         }
         Ok(())
     }
 
     fn prices(&self) -> Option<Prices> {
-        landmarks::prices(&self.costs, self.moves.connectivity()?, self.weights)
+        landmarks::prices(&self.costs, self.connectivity?, self.weights)
     }
 
     /// What it costs to enter a cell, or `None` for a wall or outside the grid.
@@ -228,7 +226,7 @@ impl Planner {
     pub fn refresh(&mut self) -> Result<(), SearchError> {
         if self.shape.len() > 0 {
             self.costs.map.measure();
-            self.survey()?;
+            self.rebuild()?;
         }
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use alloc::collections::BTreeMap;
 
+use crate::allowance::{Allowance, Refused};
 use crate::bitmap::passability::Passability;
 use crate::bitmap::rows::BitRows;
 use crate::bitmap::tiles::{BitTiles, OWNED};
-use crate::collections::allowance::{Allowance, Refused};
 use crate::engine::field::{Code, CostMap};
 use crate::engine::terrain::EntryCosts;
 use crate::grid::{Pos, Shape, narrow};
@@ -34,7 +34,7 @@ impl CellCosts {
         allowance: &mut Allowance,
     ) -> Result<Self, Refused> {
         let mut this = Self::default();
-        this.map.load(shape, &|row, codes| costs.read_codes(Pos::new(row, 0), codes), allowance)?;
+        this.map.load(shape, &|first, codes| costs.read_codes(first, codes), allowance)?;
         this.map.pack(&mut this.open, allowance)?;
         this.count();
         if this.map.most == CostMap::LARGE {

@@ -6,9 +6,9 @@
 
 use alloc::vec::Vec;
 
+use crate::allowance::{Allowance, Refused};
 use crate::bitmap::passability::Passability;
 use crate::bitmap::rows::{BitRows, for_each_run};
-use crate::collections::allowance::{Allowance, Refused};
 use crate::collections::union_find;
 use crate::engine::search::Search;
 use crate::grid::{Grid, Neighbourhood, Pos, Shape, narrow};

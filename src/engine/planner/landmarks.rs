@@ -1,7 +1,7 @@
 //! An estimate from landmarks (Goldberg and Harrelson): whole fields, each spread from the cell that is farthest
 //! from the earlier ones. By the triangle inequality, no way between two cells costs less than their values differ.
 //!
-//! A step is priced by the cheaper of its two cells, so that one field bounds both directions.
+//! A step is priced by the cheaper of its two cells, so that one field limits both directions.
 //!
 //! Invariant: in each field, the ends of a step differ by no more than it costs. They need not be exact. So a new
 //! wall or a dearer cell needs no repair, and a cheaper one needs only its gains spread.
@@ -12,10 +12,10 @@ use alloc::vec::Vec;
 
 use super::costs::CellCosts;
 use super::labels::Labels;
+use crate::allowance::{Allowance, Refused};
 use crate::bitmap::rows::for_each_run;
-use crate::collections::allowance::{Allowance, Refused};
-use crate::engine::field::{CostMap, Payer, Prices, Rank, Ranks, Seed};
-use crate::engine::fill::{FieldKernel, FillMemory, Filled, Ground};
+use crate::engine::field::{CostMap, Payer, Prices, Rank, Ranks, Seed, Seeds, Surface, Weights};
+use crate::engine::fill::{FieldKernel, FillMemory, Filled};
 use crate::grid::{Connectivity, Pos, narrow};
 
 /// A search of a smaller component is quick without an estimate.
@@ -35,24 +35,26 @@ pub(super) struct Landmarks {
 }
 
 /// `None` where the field kernels cannot hold these costs.
-pub(super) fn prices(costs: &CellCosts, connectivity: Connectivity, weights: [u64; 2]) -> Option<Prices> {
+pub(super) fn prices(costs: &CellCosts, connectivity: Connectivity, weights: Weights) -> Option<Prices> {
     let CostMap { least, most, .. } = costs.map;
     let most = most.min(least.max(1).saturating_mul(MOST_CONTRAST)).min(CostMap::LARGE - 1);
-    Prices::new(connectivity, weights, Payer::Cheaper, [least.min(most), most])
+    Prices::new(connectivity, weights, Payer::Cheaper, least.min(most)..=most)
 }
 
 impl Landmarks {
     /// `sizes` goes by the labels. It has no landmarks if the kernels refuse.
     pub(super) fn build(
         count: usize,
-        (costs, prices): (&CellCosts, Prices),
-        (labels, sizes): (&Labels, &[usize]),
+        costs: &CellCosts,
+        prices: Prices,
+        labels: &Labels,
+        sizes: &[usize],
         allowance: &mut Allowance,
     ) -> Result<Self, Refused> {
         let mut field = Ranks::unreached(&costs.open, allowance)?;
         let layout = field.layout;
         let mut this = Self { count, ranks: allowance.zeroed(layout.len().saturating_mul(count))? };
-        let ground = Ground { open: &costs.open, prices, codes: &costs.map.codes };
+        let surface = Surface { open: &costs.open, prices, codes: &costs.map.codes };
         let memory = &mut FillMemory::default();
         // For each cell, its rank from the nearest landmark so far.
         let mut nearest = allowance.with_capacity(layout.len())?;
@@ -76,7 +78,7 @@ impl Landmarks {
             }
             let guided = farthest.iter().zip(sizes).filter(|&(_, &size)| size >= SMALLEST_GUIDED);
             let seeds = guided.map(|(seed, _)| Seed { rank: 1, ..*seed }).collect();
-            if !fill(memory, (&mut field, false), ground, seeds, allowance)? {
+            if !fill(memory, &mut field, surface, Seeds { list: seeds, resume: false }, allowance)? {
                 return Ok(Self::default());
             }
             for (run, _) in &runs {
@@ -192,12 +194,12 @@ impl Landmarks {
         let allowance = &mut Allowance::new(None);
         let layout = costs.map.layout;
         let mut field = Ranks { layout, cells: allowance.zeroed(layout.len())? };
-        let ground = Ground { open: &costs.open, prices, codes: &costs.map.codes };
+        let surface = Surface { open: &costs.open, prices, codes: &costs.map.codes };
         let memory = &mut FillMemory::default();
         let mut out = None;
         for (landmark, seeds) in unfinished {
             self.exchange(costs, &mut field, out.replace(landmark), landmark);
-            if !fill(memory, (&mut field, true), ground, seeds, allowance)? {
+            if !fill(memory, &mut field, surface, Seeds { list: seeds, resume: true }, allowance)? {
                 return Ok(false);
             }
         }
@@ -230,13 +232,13 @@ fn each_run(costs: &CellCosts, mut visit: impl FnMut(core::ops::Range<usize>)) {
 /// Whether the kernels could fill the field.
 fn fill(
     memory: &mut FillMemory,
-    field: (&mut Ranks, bool),
-    ground: Ground<'_>,
-    seeds: Vec<Seed>,
+    field: &mut Ranks,
+    surface: Surface<'_>,
+    seeds: Seeds,
     allowance: &mut Allowance,
 ) -> Result<bool, Refused> {
-    let Some(kernel) = FieldKernel::choose(ground, field.0.layout.shape.cols, &seeds, field.1) else {
+    let Some(kernel) = FieldKernel::choose(surface, &seeds) else {
         return Ok(false);
     };
-    Ok(kernel.fill(memory, field, ground, seeds, Some(MOST_VALUE), allowance)? == Filled::Whole)
+    Ok(kernel.fill(memory, field, surface, seeds, Some(MOST_VALUE), allowance)? == Filled::Whole)
 }

@@ -1,18 +1,17 @@
 //! Which of the router's kernels serves a planner's route.
 
 use super::builder::Planner;
+use crate::allowance::Refused;
 use crate::bitmap::passability::Passability;
-use crate::collections::allowance::Refused;
 use crate::engine::answer::Route;
 use crate::engine::error::{SearchError, inside};
 use crate::engine::field::CostMap;
-use crate::engine::kernel::Outcome;
-use crate::engine::kernel::jump_points::{self, JumpRule, Trip};
-use crate::engine::router::strategy::{EvenKernel, Verdict, over_uneven_costs, prices_of, verdict};
+use crate::engine::kernel::trip::Trip;
+use crate::engine::router::strategy::{EntrySearch, EvenKernel, EvenSearch, Verdict};
 use crate::engine::router::{EntryCost, Router};
 use crate::engine::scratch::Scratch;
-use crate::engine::terrain::LeastCost;
-use crate::grid::{Connectivity, Grid, Pos};
+use crate::engine::terrain::{LeastCost, Terrain};
+use crate::grid::{Grid, Pos};
 
 /// With more dearer cells than one of this many, a route that ignores them seldom misses them all.
 const CELLS_PER_DEARER: usize = 256;
@@ -49,7 +48,7 @@ impl Planner {
         // The landmarks know nothing of walls.
         let is_on_a_wall = !self.costs.open.is_open(start);
         let bound = |pos: Pos| if pos == start && is_on_a_wall { 0 } else { to_goal(layout.index(pos)) };
-        let trip = Trip { shape: self.shape, starts: &[(start, 0)], goals: &[goal], limit: self.bounds.cost };
+        let trip = Trip { shape: self.shape, starts: &[(start, 0)], goals: &[goal], limit: self.limits.cost };
         match self.on_even_ground(trip, &bound, scratch)? {
             Verdict::Route(route) => return Ok(Some(route)),
             Verdict::NoRoute => return Ok(None),
@@ -57,20 +56,22 @@ impl Planner {
         }
         let grid = Grid::units(self.shape);
         let policy = EntryCost::new(&grid, |pos, ()| self.costs.get(pos));
-        let policy = policy.neighbourhood(&self.moves).weights(self.weights[0], self.weights[1]);
+        let policy = policy.neighbourhood(&self.moves).weights(self.weights.straight, self.weights.diagonal);
         // A large code is only a weak bound, so the router is then left to find its own.
         let least = self.costs.map.least;
         let policy = if least < CostMap::LARGE { policy.min_cost(least.into()) } else { policy };
-        if self.bounds.allow_even_kernels(self.shape, 1) {
-            let least_cost = &mut LeastCost::new(&policy, trip.starts, trip.goals, 0);
-            match over_uneven_costs((&policy, &self.costs), trip, least_cost, to_goal, Some(scratch))? {
+        if self.limits.allow_fast_kernels(self.shape, 1) {
+            let least_cost = LeastCost::new(&policy, trip.starts, trip.goals, 0);
+            let mut search =
+                EntrySearch { expander: policy.expander(), costs: &self.costs, trip, least_cost };
+            match search.by_a_star(to_goal, Some(scratch))? {
                 Verdict::Route(route) => return Ok(Some(route)),
                 Verdict::NoRoute => return Ok(None),
                 Verdict::Undecided => {}
             }
         }
         let mut router = Router::new(&grid, &policy).start(start).scratch(scratch);
-        router.bounds = self.bounds;
+        router.limits = self.limits;
         router.best_first([goal], |node| node.pos() == goal, bound, None)
     }
 
@@ -88,7 +89,7 @@ impl Planner {
         trip: Trip<'_>,
         bound: &dyn Fn(Pos) -> u64,
         scratch: &mut Scratch,
-    ) -> Result<Verdict<Route>, Refused> {
+    ) -> Result<Verdict, Refused> {
         let (&[(start, _)], &[goal]) = (trip.starts, trip.goals) else { return Ok(Verdict::Undecided) };
         let costs = &self.costs;
         let least = costs.map.least;
@@ -96,38 +97,25 @@ impl Planner {
         let fits = least < CostMap::LARGE
             && costs.map.code(goal) == least
             && costs.dearer_count() <= costs.open_count() / CELLS_PER_DEARER
-            && self.bounds.allow_even_kernels(self.shape, 1);
-        let Some(connectivity) = self.moves.connectivity().filter(|_| fits) else {
-            return Ok(Verdict::Undecided);
-        };
-        let prices = prices_of(least.into(), self.weights);
-        let Some(rule) = JumpRule::new(connectivity, prices, self.shape, 0) else {
+            && self.limits.allow_fast_kernels(self.shape, 1);
+        let prices = self.weights.times(least.into());
+        let choose = |connectivity| EvenSearch::choose(&costs.open, trip, connectivity, prices);
+        let Some(mut search) = self.connectivity.filter(|_| fits).and_then(choose) else {
             return Ok(Verdict::Undecided);
         };
         // Landmarks know the dearer cells, so they could overestimate the ground that is searched here.
         let bound =
             Some(bound).filter(|_| is_even && !self.landmarks.is_empty() && costs.open.is_open(start));
-        // Four-way, the blocks are faster unless the landmarks show that the way winds.
+        // Counting steps is faster than jumping, unless the landmarks show that the way winds.
         let gap = start.manhattan(goal) as u64;
-        let direct = (gap + 4 + gap / 32).saturating_mul(prices[0]);
-        let jumps = connectivity != Connectivity::Four || bound.is_some_and(|bound| bound(start) > direct);
-        let outcome = match &costs.tiles {
-            Some(tiles) if jumps => match jump_points::direct_route(&costs.open, rule, trip) {
-                Some(cells) => Outcome::Found(cells),
-                None => jump_points::route(&mut scratch.router.jump_points, tiles, rule, trip, bound)?,
-            },
-            _ => match EvenKernel::choose(connectivity, prices, trip, &costs.open) {
-                Some(kernel) => kernel.run(&costs.open, prices, trip, Some(scratch))?,
-                None => return Ok(Verdict::Undecided),
-            },
-        };
-        Ok(match verdict(outcome, connectivity, prices, trip) {
-            Verdict::Route(route)
-                if !is_even && route.cells[1..].iter().any(|&pos| costs.map.code(pos) != least) =>
-            {
-                Verdict::Undecided
-            }
-            verdict => verdict,
-        })
+        let winds =
+            |bound: &dyn Fn(Pos) -> u64| bound(start) > (gap + 4 + gap / 32).saturating_mul(prices.straight);
+        if let Some(tiles) = &costs.tiles
+            && (matches!(search.kernel, EvenKernel::JumpPoints) || bound.is_some_and(winds))
+        {
+            search.kernel = EvenKernel::IndexedJumpPoints { tiles, bound };
+        }
+        let is_dearer = |pos: &Pos| costs.map.code(*pos) != least;
+        Ok(search.run(Some(scratch))?.unless(|route| !is_even && route.cells[1..].iter().any(is_dearer)))
     }
 }

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use crate::bitmap::passability::Passability;
 use crate::engine::cell_policy::{OpenIf, PolicyGrid};
-use crate::engine::field::{Code, CostMap};
+use crate::engine::field::{Code, CostMap, Weights};
 use crate::engine::move_policy::{MovePolicy, Moves, Node};
 use crate::engine::terrain::{EntryCosts, Expander, Link, Step, Terrain, TerrainRef, Way, least_of_all};
 use crate::grid::{Grid, Neighbourhood, Pos};
@@ -50,7 +50,7 @@ macro_rules! terrain_policy {
             #[must_use]
             #[doc(alias = "diagonal_cost")]
             pub fn weights(mut self, straight: u64, diagonal: u64) -> Self {
-                self.expander.weights = [straight, diagonal];
+                self.expander.weights = Weights { straight, diagonal };
                 self.expander.refresh();
                 self
             }
@@ -158,7 +158,7 @@ impl<T, F: Fn(Pos, &T) -> Option<u64>> Terrain for EntryCost<'_, T, F> {
     }
 
     fn links(&self, pos: Pos, way: Way, take: &mut dyn FnMut(Link)) {
-        self.expander.links(self.grid, (pos, way), self.rule(), take);
+        self.expander.links(self.grid, pos, way, self.rule(), take);
     }
 
     fn least_in(&self, row: usize, cols: Range<usize>) -> u64 {
@@ -295,7 +295,7 @@ impl<T, F: Fn(Step<'_, T>) -> Option<u64>> Terrain for StepCost<'_, T, F> {
     }
 
     fn links(&self, pos: Pos, way: Way, take: &mut dyn FnMut(Link)) {
-        self.expander.links(self.grid, (pos, way), self.rule(), take);
+        self.expander.links(self.grid, pos, way, self.rule(), take);
     }
 
     fn least_in(&self, row: usize, cols: Range<usize>) -> u64 {

@@ -5,7 +5,7 @@ use core::hash::Hash;
 
 use super::adapters::EntryCost;
 use crate::engine::error::{SearchError, inside};
-use crate::engine::kernel::best_first::Bounds;
+use crate::engine::kernel::best_first::Limits;
 use crate::engine::move_policy::{MovePolicy, Moves};
 use crate::engine::scratch::Scratch;
 use crate::grid::{Grid, Neighbourhood, Pos};
@@ -48,7 +48,7 @@ pub struct Router<'a, T, P: MovePolicy<T>> {
     pub(super) starts: Moves<P::State>,
     /// The state of each start beyond the edges. Its ways in wait for the query, since options may follow.
     pub(super) outside: Vec<P::State>,
-    pub(in crate::engine) bounds: Bounds,
+    pub(in crate::engine) limits: Limits,
     pub(in crate::engine) landmarks: Option<usize>,
     pub(in crate::engine) scratch: Option<&'a mut Scratch>,
 }
@@ -89,7 +89,7 @@ where
             policy,
             starts: Moves::new(),
             outside: Vec::new(),
-            bounds: Bounds::default(),
+            limits: Limits::default(),
             landmarks: None,
             scratch: None,
         }
@@ -142,7 +142,7 @@ where
     /// `Ok(None)` still means that no route exists.
     #[doc(alias = "max_cost")]
     pub fn cost_limit(mut self, cost: u64) -> Self {
-        self.bounds.cost = Some(cost);
+        self.limits.cost = Some(cost);
         self
     }
 
@@ -153,7 +153,7 @@ where
     /// and by default never ends one that has a single state. The kernels for even ground count no nodes, so a
     /// budget of less than 8 for each cell turns them off.
     pub fn node_budget(mut self, nodes: usize) -> Self {
-        self.bounds.nodes = Some(nodes);
+        self.limits.nodes = Some(nodes);
         self
     }
 
@@ -162,7 +162,7 @@ where
     /// It counts the search's tables and each state's own size. It does not count what a state holds on the
     /// heap, what the scratch memory holds already, or some 12 kB that every search takes.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
-        self.bounds.bytes = Some(bytes);
+        self.limits.bytes = Some(bytes);
         self
     }
 
@@ -183,6 +183,6 @@ where
 
 impl<T, P: MovePolicy<T>> fmt::Debug for Router<'_, T, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Router").field("bounds", &self.bounds).finish_non_exhaustive()
+        f.debug_struct("Router").field("limits", &self.limits).finish_non_exhaustive()
     }
 }

@@ -84,7 +84,7 @@ impl<'a, T, S: Clone + Eq + Hash, F: Fn(Node<'_, T, S>, &mut Moves<S>)> Router<'
         self,
         estimate: E,
     ) -> Router<'a, T, impl MovePolicy<T, State = S>> {
-        let Self { grid, policy, starts, outside, bounds, landmarks, scratch } = self;
-        Router { grid, policy: Estimated { policy, estimate }, starts, outside, bounds, landmarks, scratch }
+        let Self { grid, policy, starts, outside, limits, landmarks, scratch } = self;
+        Router { grid, policy: Estimated { policy, estimate }, starts, outside, limits, landmarks, scratch }
     }
 }

@@ -8,7 +8,7 @@ use super::strategy::WholeField;
 use crate::engine::answer::{CostField, Costs, FlowField, StateGraph};
 use crate::engine::error::SearchError;
 use crate::engine::field::{CellMap, Payer};
-use crate::engine::kernel::best_first::{BestFirst, Bounds};
+use crate::engine::kernel::best_first::{BestFirst, Limits};
 use crate::engine::move_policy::{MovePolicy, Moves, Node};
 use crate::engine::scratch::{Memory, Scratch};
 use crate::engine::terrain::{Terrain, Way, straightest_step};
@@ -44,7 +44,7 @@ where
             terrain,
             back: Way::Into,
         };
-        query.run(self.bounds, self.scratch).map(Costs)
+        query.run(self.limits, self.scratch).map(Costs)
     }
 
     /// What it costs to get from each cell to the cheapest start, and which way to go: put the starts on the
@@ -87,7 +87,7 @@ where
             terrain: Some(terrain),
             back: Way::OutOf,
         };
-        query.run(self.bounds, self.scratch).map(FlowField)
+        query.run(self.limits, self.scratch).map(FlowField)
     }
 
     /// Every position and state in reach and within the cost limit, with the moves between them.
@@ -101,7 +101,7 @@ where
     pub fn state_graph(mut self) -> Result<StateGraph<P::State>, SearchError> {
         self.gather_starts()?;
         let mut memory = Memory::of(self.scratch, |scratch| &mut scratch.router);
-        let mut search = BestFirst::new(&mut memory.get().general, self.grid, self.bounds);
+        let mut search = BestFirst::new(&mut memory.get().best_first, self.grid, self.limits);
         search.keep_moves();
         let complete = search.exhaust(&self.policy, &self.starts)?;
         Ok(search.into_state_graph(complete)?)
@@ -137,34 +137,35 @@ impl<T, P: MovePolicy<T>> FieldQuery<'_, T, P>
 where
     P::State: Clone + Eq + Hash,
 {
-    fn run(&self, bounds: Bounds, mut scratch: Option<&mut Scratch>) -> Result<CostField, SearchError> {
+    fn run(&self, limits: Limits, mut scratch: Option<&mut Scratch>) -> Result<CostField, SearchError> {
         let starts = self.terrain.map(|_| self.starts.as_starts()).unwrap_or_default();
-        if let Some(whole) = self.terrain.and_then(|terrain| WholeField::choose(terrain, &starts, bounds)) {
+        if let Some(whole) = self.terrain.and_then(|terrain| WholeField::choose(terrain, &starts, limits)) {
             // A limit may keep the field small, and then the whole grid is not worth reading.
-            if bounds.cost.is_some() {
-                let small = Bounds { nodes: Some(CellMap::most_listed(self.grid.shape())), ..bounds };
+            if limits.cost.is_some() {
+                let small = Limits { nodes: Some(CellMap::most_listed(self.grid.shape())), ..limits };
                 match self.best_first(small, scratch.as_deref_mut()) {
                     Err(SearchError::BudgetExceeded { .. }) => {}
                     answer => return answer,
                 }
             }
             let payer = if self.back == Way::Into { Payer::Farther } else { Payer::Nearer };
-            let mut memory = Memory::of(scratch.as_deref_mut(), |scratch| &mut scratch.router);
-            if let Some(field) = whole.fill(payer, bounds.cost, memory.get())? {
+            let mut memory = Memory::of(scratch.as_deref_mut(), |scratch| &mut scratch.field);
+            if let Some(field) = whole.fill(payer, limits.cost, memory.get())? {
                 return Ok(field);
             }
         }
-        self.best_first(bounds, scratch)
+        self.best_first(limits, scratch)
     }
 
-    fn best_first(&self, bounds: Bounds, scratch: Option<&mut Scratch>) -> Result<CostField, SearchError> {
+    fn best_first(&self, limits: Limits, scratch: Option<&mut Scratch>) -> Result<CostField, SearchError> {
         let mut memory = Memory::of(scratch, |scratch| &mut scratch.router);
-        let mut search = BestFirst::new(&mut memory.get().general, self.grid, bounds);
+        let mut search = BestFirst::new(&mut memory.get().best_first, self.grid, limits);
         let complete = search.exhaust(self.policy, self.starts)?;
         let mut field = search.cost_field(complete)?;
         if let Some(terrain) = self.terrain.filter(|terrain| terrain.expander().has_ties()) {
-            field.relink(|end| {
-                straightest_step(terrain, end, self.back, &|pos| search.least(pos, 0)).map(|(pos, _)| pos)
+            field.relink(|pos, cost| {
+                straightest_step(terrain, pos, cost, self.back, &|pos| search.least(pos, 0))
+                    .map(|(pos, _)| pos)
             });
         }
         Ok(field)

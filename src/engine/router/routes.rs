@@ -1,6 +1,5 @@
 //! The queries that return one route.
 
-use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
@@ -28,7 +27,7 @@ struct Closest {
 }
 
 /// The estimate of one run of the general kernel.
-struct Guide<'a, P, G, B> {
+struct Estimator<'a, P, G, B> {
     policy: &'a P,
     goals: &'a G,
     /// For terrain, it stands in for the policy's own, which would scan the whole grid for the `least` cost.
@@ -37,7 +36,7 @@ struct Guide<'a, P, G, B> {
     bound: &'a B,
 }
 
-impl<P, G: AsRef<[Pos]>, B: Fn(Pos) -> u64> Guide<'_, P, G, B> {
+impl<P, G: AsRef<[Pos]>, B: Fn(Pos) -> u64> Estimator<'_, P, G, B> {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "with one goal and no estimate, nothing is left of it")]
     fn estimate<T>(&self, pos: Pos, state: &P::State) -> u64
@@ -156,7 +155,7 @@ where
             self.policy.__terrain(&self.grid).map(|terrain| terrain.0.expander().moves.metric(shape));
         let gap = |pos: Pos| metric.as_ref().map_or_else(|| pos.manhattan(goal), |metric| metric(pos, goal));
         // Room for the starts themselves, so that there is always a route so far.
-        self.bounds.nodes = self.bounds.nodes.map(|nodes| nodes.max(self.starts.priced.len()));
+        self.limits.nodes = self.limits.nodes.map(|nodes| nodes.max(self.starts.priced.len()));
         self.best_first([goal], |node| node.pos() == goal, |_| 0, Some(&gap))
     }
 
@@ -172,19 +171,15 @@ where
     }
 
     /// What the kernels for terrain make of the query.
-    fn shortcut(&mut self, goals: &[Pos]) -> Result<Verdict<Route<P::State>>, SearchError> {
+    fn shortcut(&mut self, goals: &[Pos]) -> Result<Verdict<P::State>, SearchError> {
         let (Some(TerrainRef(terrain)), Some(start)) =
             (self.policy.__terrain(&self.grid), self.starts.priced.first())
         else {
             return Ok(Verdict::Undecided);
         };
         let starts = self.starts.as_starts();
-        let verdict = strategy::shortcut(terrain, &starts, goals, self.bounds, self.scratch.as_deref_mut())?;
-        Ok(verdict.map(|Route { cost, cells, .. }| Route {
-            cost,
-            states: vec![start.state.clone(); cells.len()],
-            cells,
-        }))
+        let verdict = strategy::shortcut(terrain, &starts, goals, self.limits, self.scratch.as_deref_mut())?;
+        Ok(verdict.in_state(&start.state))
     }
 
     /// The general kernel, guided toward the `goals` by the policy's estimate and by a further `bound`. With a
@@ -196,7 +191,7 @@ where
         bound: impl Fn(Pos) -> u64,
         gap: Gap<'_>,
     ) -> Answer<P::State> {
-        let Self { grid, policy, starts, bounds, scratch, .. } = self;
+        let Self { grid, policy, starts, limits, scratch, .. } = self;
         let terrain = policy.__terrain(&grid).map(|terrain| terrain.0);
         let origins = terrain.map(|_| starts.as_starts()).unwrap_or_default();
         let heuristic = terrain.map(|terrain| terrain.expander().heuristic);
@@ -206,22 +201,22 @@ where
         // It goes round again only if cheaper ground turns up than the estimate allowed for.
         loop {
             let least = least_cost.as_ref().map_or(0, LeastCost::least);
-            let guide = Guide { policy: &policy, goals: &goals, heuristic, least, bound: &bound };
+            let estimator = Estimator { policy: &policy, goals: &goals, heuristic, least, bound: &bound };
             let mut is_stale = false;
             let mut closest: Option<Closest> = None;
             let mut closed = 0;
-            let mut search = BestFirst::new(&mut memory.get().general, grid, bounds);
+            let mut search = BestFirst::new(&mut memory.get().best_first, grid, limits);
             let ended = search.run(
                 &policy,
                 &starts,
                 #[inline(always)]
-                |pos, state| guide.estimate(pos, state),
+                |pos, state| estimator.estimate(pos, state),
                 #[inline(always)]
                 |node| {
                     if let Some(least_cost) = least_cost.as_mut().filter(|least_cost| !least_cost.is_final())
                     {
-                        let total = node.cost().saturating_add(guide.estimate(node.pos(), node.state()));
-                        is_stale = !least_cost.holds_for(total.min(bounds.cost.unwrap_or(u64::MAX)));
+                        let total = node.cost().saturating_add(estimator.estimate(node.pos(), node.state()));
+                        is_stale = !least_cost.holds_for(total.min(limits.cost.unwrap_or(u64::MAX)));
                     }
                     if let Some(gap) = gap {
                         let this = Closest { gap: gap(node.pos()), cost: node.cost(), node: closed };
@@ -245,7 +240,7 @@ where
             let mut route = search.trace(node, cost)?;
             if let Some(terrain) = terrain.filter(|terrain| terrain.expander().has_ties())
                 && let Some(cells) =
-                    straighten(terrain, &origins, (route.end(), cost), &|pos| search.least(pos, 0))
+                    straighten(terrain, &origins, route.end(), cost, &|pos| search.least(pos, 0))
             {
                 route.states.resize(cells.len(), route.states[0].clone());
                 route.cells = cells;

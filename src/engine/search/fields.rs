@@ -5,17 +5,15 @@ use alloc::boxed::Box;
 
 use super::Search;
 use super::query::Query;
+use crate::allowance::{Allowance, Refused};
 use crate::bitmap::passability::Passability;
-use crate::collections::allowance::{Allowance, Refused};
 use crate::engine::answer::{Distances, Field, ShortestPaths};
 use crate::engine::cell_policy::CellPolicy;
 use crate::engine::error::{SearchError, inside};
-use crate::engine::field::{CellMap, CellMapBuilder, Prices, Ranks, Seed};
-use crate::engine::fill::{FieldKernel, Filled, Ground};
-use crate::engine::kernel::best_first::RouterMemory;
-use crate::engine::scratch::{Memory, Scratch};
+use crate::engine::field::{CellMap, CellMapBuilder, Prices, Ranks, Seed, Seeds, Surface};
+use crate::engine::fill::{FieldKernel, Filled};
+use crate::engine::scratch::{FieldMemory, Memory, Scratch};
 use crate::grid::{Neighbourhood, Pos, narrow};
-use alloc::vec::Vec;
 
 impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// The steps from the nearest start to every cell in reach and within the step limit.
@@ -85,18 +83,17 @@ impl Query<'_> {
                 return Ok(field);
             }
         }
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.router);
-        let RouterMemory { open, fill, .. } = memory.get();
+        let mut memory = Memory::of(scratch, |scratch| &mut scratch.field);
+        let FieldMemory { open, fill, .. } = memory.get();
         let allowance = &mut Allowance::new(None);
         open.load_from(map, self.shape, allowance)?;
         let mut ranks = Ranks::unreached(open, allowance)?;
         let starts = self.each_start().filter(|&start| open.is_open(start));
-        let seeds: Vec<Seed> =
-            starts.map(|start| Seed { rank: 1, cell: narrow(ranks.layout.index(start)) }).collect();
-        let ground = Ground { open, prices: Prices::steps(connectivity), codes: &[] };
-        let kernel = FieldKernel::choose(ground, self.shape.cols, &seeds, false).unwrap_or(FieldKernel::Dial);
-        let filled =
-            kernel.fill(fill, (&mut ranks, false), ground, seeds, self.limit.map(u64::from), allowance)?;
+        let list = starts.map(|start| Seed { rank: 1, cell: narrow(ranks.layout.index(start)) }).collect();
+        let seeds = Seeds { list, resume: false };
+        let surface = Surface { open, prices: Prices::steps(connectivity), codes: &[] };
+        let kernel = FieldKernel::choose(surface, &seeds).unwrap_or(FieldKernel::Dial);
+        let filled = kernel.fill(fill, &mut ranks, surface, seeds, self.limit.map(u64::from), allowance)?;
         let moves = Neighbourhood::clone(&self.moves);
         Ok(Field { cells: CellMap::Dense(ranks), moves, complete: filled == Filled::Whole })
     }

@@ -13,3 +13,5 @@ mod strategy;
 
 pub use breadth_first::BreadthFirst;
 pub use builder::Search;
+
+pub(super) use paths::four_way_path;

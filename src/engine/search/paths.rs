@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Search;
 use super::query::Query;
-use super::strategy::{MOST_PAIRS, Trip, path_kernels};
+use super::strategy::{MOST_PAIRS, PathJob, path_kernels};
 use crate::bitmap::passability::Passability;
 use crate::engine::answer::Path;
 use crate::engine::cell_policy::CellPolicy;
@@ -12,7 +12,7 @@ use crate::engine::error::{SearchError, inside};
 use crate::engine::kernel::Outcome;
 use crate::engine::kernel::cell_bfs::CellBfs;
 use crate::engine::scratch::{Memory, Scratch};
-use crate::grid::Pos;
+use crate::grid::{Pos, Shape};
 
 impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// A shortest path from the nearest start to `goal`, or `None` if there is none.
@@ -144,9 +144,9 @@ impl Query<'_> {
         }
         let limit = self.limit.unwrap_or(u32::MAX) as usize;
         let corners = self.moves.corners();
-        let trip = Trip { map, shape: self.shape, corners, starts: &self.starts, goals, limit };
+        let job = PathJob { map, shape: self.shape, corners, starts: &self.starts, goals, limit };
         let kernels = path_kernels(self, goals).unwrap_or_default();
-        Ok(kernels.iter().find_map(|kernel| kernel.run(&trip, scratch.as_deref_mut())))
+        Ok(kernels.iter().find_map(|kernel| kernel.run(&job, scratch.as_deref_mut())))
     }
 
     fn path_by_cells(
@@ -197,4 +197,19 @@ impl Query<'_> {
         });
         Ok(closest.map(|closest| Path(bfs.trace(&self.moves, closest.pos, closest.distance))))
     }
+}
+
+/// A four-way path for another engine, by the same fast kernels. `None` if none of them fits.
+pub(in crate::engine) fn four_way_path(
+    map: &dyn Passability,
+    shape: Shape,
+    starts: impl Iterator<Item = Pos>,
+    goals: &[Pos],
+    limit: Option<u32>,
+    scratch: Option<&mut Scratch>,
+) -> Option<Outcome> {
+    let mut query = Query::new(shape);
+    query.starts.extend(starts);
+    query.limit = limit;
+    query.path_on_bits(map, scratch, goals).ok()?
 }

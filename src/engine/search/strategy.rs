@@ -7,9 +7,9 @@ use alloc::borrow::Cow;
 
 use super::query::Query;
 use crate::bitmap::passability::Passability;
-use crate::engine::kernel::cell_bfs::corridors;
-use crate::engine::kernel::hadlock::{self, Patience, intervals};
-use crate::engine::kernel::{Outcome, block_bfs, greedy, tiny_bfs};
+use crate::engine::kernel::corridors;
+use crate::engine::kernel::hadlock::{self, Patience};
+use crate::engine::kernel::{Outcome, block_bfs, greedy, intervals, tiny_bfs};
 use crate::engine::scratch::{Memory, Scratch};
 use crate::grid::{Connectivity, Corners, Neighbourhood, Pos, Shape};
 
@@ -56,7 +56,7 @@ pub(super) fn path_kernels(query: &Query<'_>, goals: &[Pos]) -> Option<&'static 
 
 /// What a path kernel is asked. There is a start and a goal, and no start is a goal.
 #[derive(Clone, Copy)]
-pub(super) struct Trip<'a> {
+pub(super) struct PathJob<'a> {
     pub(super) map: &'a dyn Passability,
     pub(super) shape: Shape,
     pub(super) corners: Corners,
@@ -68,29 +68,29 @@ pub(super) struct Trip<'a> {
 impl PathKernel {
     /// A shortest path from the nearest start to the nearest goal. `None` if the kernel gives up.
     #[inline]
-    pub(super) fn run(self, trip: &Trip<'_>, scratch: Option<&mut Scratch>) -> Option<Outcome> {
-        let Trip { map, shape, corners, starts, goals, limit } = *trip;
+    pub(super) fn run(self, job: &PathJob<'_>, scratch: Option<&mut Scratch>) -> Option<Outcome> {
+        let PathJob { map, shape, corners, starts, goals, limit } = *job;
         match self {
             Self::Greedy => {
-                let (start, goal) = trip.nearest_pair(Pos::manhattan)?;
+                let (start, goal) = job.nearest_pair(Pos::manhattan)?;
                 greedy::path(map, start, goal, limit).map(Outcome::Found)
             }
             Self::TinyBfs => Some(tiny_bfs::path(map, shape, starts, goals, limit)),
             Self::Corridors if !corridors::suits(map, shape, [starts[0], goals[0]]) => None,
-            Self::Corridors => trip.out_of_lone_end(|lone, others| {
+            Self::Corridors => job.out_of_lone_end(|lone, others| {
                 let mut memory = Memory::of(scratch, |scratch| &mut scratch.corridors);
                 corridors::path(memory.get(), map, shape, lone, others, limit)
             }),
-            Self::Hadlock(patience) => trip.into_lone_end(|others, lone| {
+            Self::Hadlock(patience) => job.into_lone_end(|others, lone| {
                 let mut memory = Memory::of(scratch, |scratch| &mut scratch.hadlock);
-                hadlock::path_from_nearest(memory.get(), map, shape, others, lone, limit, patience)
+                hadlock::path(memory.get(), map, shape, others, lone, limit, patience)
             }),
-            Self::Intervals => trip.out_of_lone_end(|lone, others| {
+            Self::Intervals => job.out_of_lone_end(|lone, others| {
                 let mut memory = Memory::of(scratch, |scratch| &mut scratch.intervals);
                 intervals::path(memory.get(), map, shape, lone, others, limit)
             }),
             Self::Line => {
-                let (start, goal) = trip.nearest_pair(|start, goal| {
+                let (start, goal) = job.nearest_pair(|start, goal| {
                     let steps = start.row.abs_diff(goal.row).max(start.col.abs_diff(goal.col));
                     (steps, start.manhattan(goal))
                 })?;
@@ -104,7 +104,7 @@ impl PathKernel {
     }
 }
 
-impl Trip<'_> {
+impl PathJob<'_> {
     /// The start and the goal that would be nearest on open ground.
     #[inline]
     fn nearest_pair<K: Ord>(&self, length: impl Fn(Pos, Pos) -> K) -> Option<(Pos, Pos)> {

@@ -4,7 +4,7 @@ use alloc::borrow::Cow;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use super::heuristic::Heuristic;
-use crate::engine::field::prefers_diagonals;
+use crate::engine::field::Weights;
 use crate::grid::{Connectivity, Corners, Grid, Neighbourhood, Pos, Shape};
 
 /// One move, as the rule of a [`StepCost`](crate::StepCost) sees it.
@@ -51,8 +51,7 @@ pub(in crate::engine) struct Link {
 pub(in crate::engine) struct Expander<'a> {
     pub(in crate::engine) shape: Shape,
     pub(in crate::engine) moves: Cow<'a, Neighbourhood>,
-    /// Straight, and diagonal.
-    pub(in crate::engine) weights: [u64; 2],
+    pub(in crate::engine) weights: Weights,
     pub(in crate::engine) has_thin_walls: bool,
     pub(in crate::engine) promised_least: Option<u64>,
     // `refresh` derives the rest.
@@ -69,11 +68,11 @@ impl Expander<'_> {
         Self {
             shape,
             moves: Cow::Owned(Neighbourhood::FOUR),
-            weights: [1, 1],
+            weights: Weights::UNIT,
             has_thin_walls: false,
             promised_least: None,
             connectivity: Some(Connectivity::Four),
-            heuristic: Heuristic::new(shape, &Neighbourhood::FOUR, [1, 1]),
+            heuristic: Heuristic::new(shape, &Neighbourhood::FOUR, Weights::UNIT),
             diagonals_last: false,
             scanned_least: AtomicUsize::new(0),
         }
@@ -83,7 +82,7 @@ impl Expander<'_> {
     pub(in crate::engine) fn refresh(&mut self) {
         self.connectivity = self.moves.connectivity();
         self.heuristic = Heuristic::new(self.shape, &self.moves, self.weights);
-        self.diagonals_last = prefers_diagonals(self.weights);
+        self.diagonals_last = self.weights.prefers_diagonals();
         self.scanned_least = AtomicUsize::new(0);
     }
 
@@ -105,14 +104,15 @@ impl Expander<'_> {
 
     /// Whether eight-way routes of different length can cost the same on even ground.
     pub(in crate::engine) fn has_ties(&self) -> bool {
-        let [straight, diagonal] = self.weights;
+        let Weights { straight, diagonal } = self.weights;
         (diagonal == straight || Some(diagonal) == straight.checked_mul(2))
             && self.moves.moves_like(&Neighbourhood::EIGHT)
     }
 
     #[inline]
     pub(in crate::engine) fn link(&self, pos: Pos, is_diagonal: bool, cost: u64) -> Link {
-        Link { pos, is_diagonal, price: cost.checked_mul(self.weights[usize::from(is_diagonal)]) }
+        let weight = if is_diagonal { self.weights.diagonal } else { self.weights.straight };
+        Link { pos, is_diagonal, price: cost.checked_mul(weight) }
     }
 
     /// Passes on each legal step from `from`: where it lands, whether it is diagonal, and the rule's cost.
@@ -144,7 +144,10 @@ impl Expander<'_> {
                 }
             };
         }
-        let [up, left, right, down] = [cost!((-1, 0)), cost!((0, -1)), cost!((0, 1)), cost!((1, 0))];
+        let up = cost!((-1, 0));
+        let left = cost!((0, -1));
+        let right = cost!((0, 1));
+        let down = cost!((1, 0));
         macro_rules! straights {
             () => {
                 take!((-1, 0), false, up);
@@ -197,7 +200,8 @@ impl Expander<'_> {
     pub(in crate::engine) fn links<T>(
         &self,
         grid: Grid<T, &[T]>,
-        (pos, way): (Pos, Way),
+        pos: Pos,
+        way: Way,
         rule: impl Fn(Step<'_, T>) -> Option<u64>,
         take: &mut dyn FnMut(Link),
     ) {

@@ -1,5 +1,6 @@
 //! The weight of the way between two cells if nothing were in it: the octile distance, for any moves.
 
+use crate::engine::field::Weights;
 use crate::grid::{Neighbourhood, Pos, Shape, Wrap};
 
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ pub(in crate::engine) struct Heuristic {
 }
 
 impl Heuristic {
-    pub(super) fn new(shape: Shape, moves: &Neighbourhood, [straight, diagonal]: [u64; 2]) -> Self {
+    pub(super) fn new(shape: Shape, moves: &Neighbourhood, Weights { straight, diagonal }: Weights) -> Self {
         let lap = |wraps: bool, size: usize| if wraps { size as u64 } else { u64::MAX };
         let lengths =
             moves.offsets().iter().map(|(down, right)| down.unsigned_abs().max(right.unsigned_abs()));
@@ -27,7 +28,7 @@ impl Heuristic {
         let diagonal = if has_diagonals { diagonal } else { u64::MAX };
         let per_long = straight.min(diagonal);
         let per_short = if reach == 1 { diagonal.min(straight.saturating_mul(2)) - per_long } else { 0 };
-        // Rows and columns together are fewer than 2^31, so no weight between two cells overflows.
+        // So that no weight between two cells overflows.
         let most = u64::MAX >> (shape.rows + shape.cols + 1).next_power_of_two().ilog2();
         Self {
             row_lap: lap(moves.wrap().joins_top_to_bottom(), shape.rows),

@@ -63,6 +63,7 @@ pub(in crate::engine) struct LeastCost<'a> {
     least: u64,
     /// Routes that cost this much or less gain nothing from cells that have not been scanned.
     holds_up_to: u64,
+    has_widened: bool,
 }
 
 impl<'a> LeastCost<'a> {
@@ -80,6 +81,7 @@ impl<'a> LeastCost<'a> {
             paid: starts.iter().map(|&(_, paid)| paid).min().unwrap_or(0),
             least: u64::MAX,
             holds_up_to: u64::MAX,
+            has_widened: false,
         };
         match terrain.expander().known_least() {
             Some(least) if least >= good_enough => found.least = least,
@@ -117,8 +119,9 @@ impl<'a> LeastCost<'a> {
     fn widen(&mut self, cost: u64) -> bool {
         let before = self.least;
         let steps = (cost - self.paid) / self.cheapest_move().max(1) / 2 + 1;
-        // With some to spare, so that a search which keeps getting dearer seldom comes back.
-        self.scan(steps.saturating_add(steps / 8 + 2).try_into().unwrap_or(usize::MAX));
+        // Once may be all that is asked. A search that comes back keeps getting dearer, so it gets more to spare.
+        let spare = if core::mem::replace(&mut self.has_widened, true) { steps } else { steps / 8 + 2 };
+        self.scan(steps.saturating_add(spare).try_into().unwrap_or(usize::MAX));
         self.least == before
     }
 

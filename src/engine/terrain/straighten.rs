@@ -8,17 +8,17 @@ use alloc::vec::Vec;
 
 use super::expander::{Link, Way};
 use super::traits::Terrain;
-use crate::engine::field::prefers_diagonals;
 use crate::grid::Pos;
 
 /// The cell before `pos` on a way that costs `cost`, and its own cost, which is lower. `way` leads back.
 pub(in crate::engine) fn straightest_step(
     terrain: &dyn Terrain,
-    (pos, cost): (Pos, u64),
+    pos: Pos,
+    cost: u64,
     way: Way,
     known: &dyn Fn(Pos) -> Option<u64>,
 ) -> Option<(Pos, u64)> {
-    let wants_diagonal = prefers_diagonals(terrain.expander().weights);
+    let wants_diagonal = terrain.expander().weights.prefers_diagonals();
     let mut preferred = None;
     let mut other = None;
     terrain.links(pos, way, &mut |Link { pos, is_diagonal, price }| {
@@ -31,18 +31,19 @@ pub(in crate::engine) fn straightest_step(
     preferred.or(other)
 }
 
-/// The cells from a start to `end`. `None` if the way back needs a step that costs nothing.
+/// The cells from a start to `at`, which is reached for `cost`. `None` if the way back needs a step that costs nothing.
 pub(in crate::engine) fn straighten(
     terrain: &dyn Terrain,
     starts: &[(Pos, u64)],
-    mut end: (Pos, u64),
+    mut at: Pos,
+    mut cost: u64,
     known: &dyn Fn(Pos) -> Option<u64>,
 ) -> Option<Vec<Pos>> {
-    let mut cells = vec![end.0];
-    while let Some(before) = straightest_step(terrain, end, Way::Into, known) {
-        end = before;
-        cells.push(end.0);
+    let mut cells = vec![at];
+    while let Some(before) = straightest_step(terrain, at, cost, Way::Into, known) {
+        (at, cost) = before;
+        cells.push(at);
     }
     cells.reverse();
-    starts.contains(&end).then_some(cells)
+    starts.contains(&(at, cost)).then_some(cells)
 }

@@ -4,7 +4,7 @@ use core::hash::Hash;
 use core::iter;
 
 use super::BestFirst;
-use crate::collections::allowance::Refused;
+use crate::allowance::Refused;
 use crate::collections::interner::Interner;
 use crate::engine::answer::{CostField, GraphMove, Route, StateGraph, TreeNode};
 use crate::engine::field::CellMapBuilder;

@@ -13,23 +13,12 @@ use core::hash::Hash;
 use core::mem;
 
 use self::nodes::{ClosedNode, NO_PARENT, Nodes, OpenNode};
-use crate::collections::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
 use crate::collections::interner::Interner;
 use crate::engine::cost_table::CostTable;
 use crate::engine::error::{SearchError, inside};
 use crate::engine::move_policy::{Move, MovePolicy, Moves, Node};
 use crate::grid::{Grid, Pos, Shape, narrow};
-
-#[derive(Default)]
-pub(in crate::engine) struct RouterMemory {
-    pub(in crate::engine) general: BestFirstMemory,
-    pub(in crate::engine) jump_points: super::jump_points::JumpMemory,
-    pub(in crate::engine) a_star: super::a_star::AStarMemory,
-    pub(in crate::engine) tiles: crate::bitmap::tiles::BitTiles,
-    pub(in crate::engine) cost_map: crate::engine::field::CostMap,
-    pub(in crate::engine) open: crate::bitmap::rows::BitRows,
-    pub(in crate::engine) fill: crate::engine::fill::FillMemory,
-}
 
 #[derive(Default)]
 pub(in crate::engine) struct BestFirstMemory {
@@ -41,15 +30,15 @@ pub(in crate::engine) struct BestFirstMemory {
 
 /// What may end a search early.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::engine) struct Bounds {
+pub(in crate::engine) struct Limits {
     pub(in crate::engine) cost: Option<u64>,
     pub(in crate::engine) nodes: Option<usize>,
     pub(in crate::engine) bytes: Option<usize>,
 }
 
-impl Bounds {
+impl Limits {
     /// Whether a kernel that counts neither nodes nor bytes is sure to stay within these.
-    pub(in crate::engine) fn allow_even_kernels(self, shape: Shape, starts: usize) -> bool {
+    pub(in crate::engine) fn allow_fast_kernels(self, shape: Shape, starts: usize) -> bool {
         let times = |factor: usize| shape.len().saturating_mul(factor).saturating_add(starts);
         self.nodes.is_none_or(|nodes| nodes >= times(8))
             && self.bytes.is_none_or(|bytes| bytes >= times(1).saturating_mul(512).saturating_add(1 << 18))
@@ -70,7 +59,7 @@ pub(in crate::engine) struct BestFirst<'a, T, S> {
     memory: &'a mut BestFirstMemory,
     grid: Grid<T, &'a [T]>,
     states: Interner<S>,
-    bounds: Bounds,
+    limits: Limits,
     allowance: Allowance,
     kept: Option<Vec<KeptMove>>,
 }
@@ -79,15 +68,15 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
     pub(in crate::engine) fn new(
         memory: &'a mut BestFirstMemory,
         grid: Grid<T, &'a [T]>,
-        bounds: Bounds,
+        limits: Limits,
     ) -> Self {
         let BestFirstMemory { table, nodes, over_limit } = &mut *memory;
         let (count, arrivals) = nodes.arrivals();
         table.clear(count + over_limit.len(), arrivals.chain(over_limit.drain(..)));
-        let allowance = Allowance::new(bounds.bytes);
+        let allowance = Allowance::new(limits.bytes);
         table.begin(grid.shape(), &allowance);
         nodes.begin(grid.shape());
-        Self { memory, grid, states: Interner::default(), bounds, allowance, kept: None }
+        Self { memory, grid, states: Interner::default(), limits, allowance, kept: None }
     }
 
     /// Makes the search keep every move, also those that lead to nothing new.
@@ -142,19 +131,19 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         estimate: impl Fn(Pos, &S) -> u64,
         mut is_goal: impl FnMut(Node<'_, T, S>) -> bool,
     ) -> Result<Option<u64>, SearchError> {
-        let Self { memory, grid, states, bounds, allowance, kept } = self;
+        let Self { memory, grid, states, limits, allowance, kept } = self;
         let BestFirstMemory { nodes, over_limit, .. } = &mut **memory;
         let grid = *grid;
-        let limit = bounds.cost.unwrap_or(u64::MAX);
+        let limit = limits.cost.unwrap_or(u64::MAX);
         let default_budget = grid.len().saturating_mul(16).saturating_add(5_000_000);
-        let budget = bounds.nodes.unwrap_or(default_budget).min(NO_PARENT as usize - 1);
+        let budget = limits.nodes.unwrap_or(default_budget).min(NO_PARENT as usize - 1);
         let mut arrivals = 0_u64;
         // The starts are the moves of a node that is nowhere.
         let mut parent = NO_PARENT;
         let mut parents_state = 0;
         loop {
             if let Some(kept) = kept.as_mut().filter(|_| parent != NO_PARENT) {
-                keep(kept, (parent, moves), grid.shape(), states, allowance)?;
+                keep(kept, parent, moves, grid.shape(), states, allowance)?;
             }
             let Moves { table, paid, priced, overflowing } = &mut *moves;
             let paid = *paid;
@@ -178,7 +167,7 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
                     nodes.push(node, estimate(pos, states.value(state)), table, allowance)?;
                     arrivals += 1;
                     // With one state the grid itself bounds the search, so the default has nothing to end.
-                    if arrivals > budget as u64 && (bounds.nodes.is_some() || states.len() > 1) {
+                    if arrivals > budget as u64 && (limits.nodes.is_some() || states.len() > 1) {
                         return Err(SearchError::BudgetExceeded { budget });
                     }
                 }
@@ -205,7 +194,7 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
     /// A move that cost too much matters only if no cheaper way led to the same node.
     fn check_nothing_missed(&self) -> Result<(), SearchError> {
         let BestFirstMemory { table, over_limit, .. } = &*self.memory;
-        match (over_limit.iter().find(|&&(pos, state)| table.least(pos, state).is_none()), self.bounds.cost) {
+        match (over_limit.iter().find(|&&(pos, state)| table.least(pos, state).is_none()), self.limits.cost) {
             (None, _) => Ok(()),
             (Some(_), Some(limit)) => Err(SearchError::LimitReached { limit }),
             (Some(&(pos, _)), None) => Err(SearchError::CostOverflow { pos }),
@@ -226,7 +215,8 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
 #[inline(never)]
 fn keep<S: Clone + Eq + Hash>(
     kept: &mut Vec<KeptMove>,
-    (from, moves): (u32, &Moves<S>),
+    from: u32,
+    moves: &Moves<S>,
     shape: Shape,
     states: &mut Interner<S>,
     allowance: &mut Allowance,

@@ -7,7 +7,7 @@
 
 use alloc::vec::Vec;
 
-use crate::collections::allowance::{Allowance, Refused};
+use crate::allowance::{Allowance, Refused};
 use crate::collections::radix_heap::RadixHeap;
 use crate::engine::cost_table::CostTable;
 use crate::grid::{Pos, Shape, narrow};

@@ -8,7 +8,6 @@
 //! A whole frontier makes its straight moves before any diagonal one. On open ground that keeps each frontier in
 //! order of the diagonals that its cells need, so that the first goal in it is the one with the straightest path.
 
-pub(in crate::engine) mod corridors;
 mod expand;
 mod field;
 mod mark;
@@ -21,7 +20,6 @@ use alloc::vec::Vec;
 use core::mem;
 
 use self::expand::Exits;
-pub(in crate::engine) use self::field::Rank;
 use self::mark::Flags;
 pub(in crate::engine) use self::mark::Mark;
 use self::visited::VisitedMap;

@@ -27,7 +27,6 @@ fn run<M: Mark>(
 #[test]
 fn frontiers_and_paths_match_the_oracle() {
     let flags = &mut CellBfs::<Flags>::default();
-    let ranks = &mut CellBfs::<Rank>::default();
     for seed in 0..800 {
         println!("seed {seed}");
         let rng = &mut Rng(seed);
@@ -37,10 +36,6 @@ fn frontiers_and_paths_match_the_oracle() {
         let limit = rng.chance(30).then(|| rng.pick(&[0, 1, 5, 12]));
         let unlimited = oracle::distances(&open, &moves, &starts);
         let truth = unlimited.map(|steps| steps.filter(|&steps| limit.is_none_or(|limit| steps <= limit)));
-
-        ranks.begin_field(open.shape(), &moves, limit, rng.chance(50).then_some(&open));
-        assert_eq!(run(ranks, &open, &moves, &starts), truth);
-        assert!(truth.iter().all(|(pos, steps)| ranks.has_taken(pos) == steps.is_some()));
 
         flags.begin(open.shape(), &moves, limit);
         assert_eq!(run(flags, &open, &moves, &starts), truth);

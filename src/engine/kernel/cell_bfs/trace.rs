@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::mark::{FREE, Flags, GOAL, LEADS_FRONTIER, Mark, OPEN};
 use super::{CellBfs, is_straight};
-use crate::bitmap::blocks::PaddedLayout;
+use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::passability::Passability;
 use crate::grid::{Neighbourhood, Pos, Shape, narrow};
 

@@ -7,8 +7,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::mark::Mark;
-use crate::bitmap::blocks::{PaddedLayout, Tags};
+use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::passability::Passability;
+use crate::bitmap::tags::Tags;
 use crate::grid::Pos;
 
 /// The marks that are loaded together.

@@ -10,7 +10,6 @@
 //!
 //! Of several starts, each joins the inward side on the level that its Manhattan distance is worth.
 
-pub(in crate::engine) mod intervals;
 mod levels;
 
 use alloc::vec::Vec;
@@ -46,23 +45,9 @@ pub(in crate::engine) enum Patience {
     UnlessSmooth,
 }
 
-/// A shortest path between two different cells, of at most `limit` steps.
-pub(in crate::engine) fn path(
-    memory: &mut HadlockMemory,
-    map: &dyn Passability,
-    shape: Shape,
-    start: Pos,
-    goal: Pos,
-    limit: usize,
-) -> Outcome {
-    debug_assert_ne!(start, goal);
-    path_from_nearest(memory, map, shape, &[start], goal, limit, Patience::Endless)
-        .expect("it does not give up")
-}
-
 /// A shortest path from any of `starts` to `goal`, which is not one of them, of at most `limit` steps.
 /// `None` if it runs out of patience.
-pub(in crate::engine) fn path_from_nearest(
+pub(in crate::engine) fn path(
     memory: &mut HadlockMemory,
     map: &dyn Passability,
     shape: Shape,

@@ -3,7 +3,7 @@
 #![expect(clippy::inline_always, reason = "the heading is then a constant")]
 
 use crate::bitmap::bits::WORD;
-use crate::bitmap::tiles::{OWNED, Place, Tile, TileSource};
+use crate::bitmap::tiles::{BitTile, OWNED, Place, TileSource};
 use crate::grid::Pos;
 
 /// The bits of a line that its tile owns.
@@ -35,7 +35,7 @@ impl Surroundings {
     }
 
     #[inline(always)]
-    fn in_tile(tile: &Tile, row: usize, col: usize) -> Self {
+    fn in_tile(tile: &BitTile, row: usize, col: usize) -> Self {
         Self { rows: round(&tile.rows, row), cols: round(&tile.cols, col), row, col }
     }
 

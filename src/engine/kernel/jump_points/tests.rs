@@ -1,6 +1,7 @@
 use super::*;
 use crate::bitmap::tiles::{BitTiles, LazyTiles};
-use crate::grid::{Grid, Neighbourhood};
+use crate::engine::field::Weights;
+use crate::grid::{Grid, Neighbourhood, Shape};
 use crate::land::{self, CORNERS, Land};
 use crate::maps::Rng;
 
@@ -13,14 +14,10 @@ fn check(
 ) {
     let cost = land.costs[trip.goals[0]].unwrap();
     let paid = trip.starts.iter().map(|start| start.1).max().unwrap();
-    let prices = land.weights.map(|weight| weight * cost);
+    let prices = Weights::from(land.weights).times(cost);
     let rule = JumpRule::new(land.moves.connectivity().unwrap(), prices, trip.shape, paid).unwrap();
     let least = trip.goals.iter().filter_map(|goal| truth[goal]).min();
     let within_limit = least.filter(|&least| trip.limit.is_none_or(|limit| least <= limit));
-    if let Some(cells) = direct_route(&land.open, rule, trip) {
-        assert_eq!((cells[0], cells[cells.len() - 1]), (trip.starts[0].0, trip.goals[0]));
-        assert_eq!(Some(paid + land.price(&cells)), within_limit);
-    }
     match route(memory, tiles, rule, trip, None).unwrap() {
         Outcome::Found(cells) => {
             assert!(trip.goals.contains(&cells[cells.len() - 1]));
@@ -80,7 +77,9 @@ fn every_pattern_of_walls_on_three_by_four() {
 #[test]
 fn prices_past_the_edges_allow_no_jumps() {
     let shape = Shape { rows: 9, cols: 9 };
-    let allows = |prices| JumpRule::new(Connectivity::Eight(Corners::Always), prices, shape, 0).is_some();
+    let allows = |prices: [u64; 2]| {
+        JumpRule::new(Connectivity::Eight(Corners::Always), prices.into(), shape, 0).is_some()
+    };
     assert_eq!([[5, 4], [5, 5], [5, 10], [5, 11], [0, 0]].map(allows), [false, true, true, false, false]);
     assert_eq!(
         [[1 << 50, 3 << 49], [1 << 50, 1 << 50], [1 << 58, 3 << 57]].map(allows),

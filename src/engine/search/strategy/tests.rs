@@ -26,8 +26,8 @@ impl Bench {
     fn check_trip(&mut self, open: &Grid<bool>, starts: &[Pos], goals: &[Pos], steps: Option<usize>) {
         let corners = self.moves.corners();
         for limit in [Some(usize::MAX), steps, steps.map(|steps| steps - 1)].into_iter().flatten() {
-            let trip = Trip { map: open, shape: open.shape(), corners, starts, goals, limit };
-            let is_right = match self.kernel.run(&trip, Some(&mut self.scratch)) {
+            let job = PathJob { map: open, shape: open.shape(), corners, starts, goals, limit };
+            let is_right = match self.kernel.run(&job, Some(&mut self.scratch)) {
                 Some(Outcome::Found(cells)) => {
                     self.found += 1;
                     oracle::assert_walkable(open, &self.moves, &cells);

@@ -5,8 +5,8 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::bitmap::blocks::Tags;
 use crate::bitmap::passability::Passability;
+use crate::bitmap::tags::Tags;
 use crate::grid::{Pos, Shape};
 
 // The exits, as bits.

@@ -18,7 +18,8 @@ use core::ops::Range;
 
 use self::rows::{NEWEST, REACHED, Row, Rows, WORDS};
 use crate::bitmap::bits::WORD;
-use crate::bitmap::blocks::{BlockTable, SpanLayout};
+use crate::bitmap::blocks::BlockTable;
+use crate::bitmap::blocks::SpanLayout;
 use crate::bitmap::passability::Passability;
 use crate::engine::kernel::Outcome;
 use crate::grid::{Pos, Shape, narrow};

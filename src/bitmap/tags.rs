@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use crate::grid::narrow;
 
 /// Tags are listed and cleared in groups, so that the list is short.
-pub(super) const GROUP: usize = 8;
+pub(crate) const GROUP: usize = 8;
 
 /// A byte for each part of a table, which is 0 until that part is loaded.
 ///

@@ -1,0 +1,56 @@
+use crate::engine::field::Weights;
+use crate::grid::{Connectivity, Pos, Shape};
+
+/// The prices of the steps in a form that jumping allows: a diagonal is dearer than one straight step, and
+/// cheaper than two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine) struct JumpRule {
+    pub(super) connectivity: Connectivity,
+    pub(super) straight: u64,
+    pub(super) diagonal: u64,
+    /// What true costs are multiplied by. It is above 1 where the prices have a tie to break.
+    pub(super) scale: u64,
+}
+
+impl JumpRule {
+    /// `None` if these prices allow no jumps, or a route from a start that has `paid` could overflow.
+    pub(in crate::engine) fn new(
+        connectivity: Connectivity,
+        Weights { straight, diagonal }: Weights,
+        shape: Shape,
+        paid: u64,
+    ) -> Option<Self> {
+        let double = straight.checked_mul(2).filter(|&double| double > 0)?;
+        // More than any route has steps, so a tie is broken for the straighter and nothing else changes.
+        let many = (shape.len() as u64 + 1).next_power_of_two();
+        let scaled = |price: u64, extra: u64| price.checked_mul(many)?.checked_add(extra);
+        let plain = |diagonal: u64| Self { connectivity, straight, diagonal, scale: 1 };
+        let tied = |per_straight: u64| {
+            Some(Self {
+                connectivity,
+                straight: scaled(straight, per_straight)?,
+                diagonal: scaled(diagonal, 1)?,
+                scale: many,
+            })
+        };
+        let rule = match connectivity {
+            Connectivity::Four => plain(double),
+            // Then the fewest diagonals are the straightest; at two straight steps, the fewest steps.
+            _ if diagonal == straight => tied(0)?,
+            _ if diagonal == double => tied(1)?,
+            _ if straight < diagonal && diagonal < double => plain(diagonal),
+            Connectivity::Eight(_) => return None,
+        };
+        let dearest = rule.diagonal.checked_mul(many)?.checked_add(paid.checked_mul(rule.scale)?)?;
+        // With room for an estimate, and for the steps that are tried beyond.
+        (dearest <= u64::MAX / 4).then_some(rule)
+    }
+
+    /// The octile distance.
+    #[inline]
+    pub(super) fn between(self, one: Pos, other: Pos) -> u64 {
+        let rows = one.row.abs_diff(other.row) as u64;
+        let cols = one.col.abs_diff(other.col) as u64;
+        rows.max(cols) * self.straight + rows.min(cols) * (self.diagonal - self.straight)
+    }
+}
