@@ -68,6 +68,9 @@ impl KeyWalk<'_> {
     pub fn obstacle(&self, goal: impl Into<Pos>) -> Result<Option<Obstacle>, SearchError> {
         let goal = goal.into();
         self.level.check(&[goal])?;
+        if self.level.origins.is_empty() {
+            return Ok(Some(Obstacle { goal, doors: Vec::new(), cause: Cause::NoWalker }));
+        }
         let haul = self.level.haul()?;
         if !haul.region().contains(goal) {
             return rooms::obstacle(&self.level, &Meter::new(self.limits), haul.keys(), goal).map(Some);

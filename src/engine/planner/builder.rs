@@ -148,7 +148,8 @@ impl Planner {
         Some(pos.into()).filter(|&pos| self.shape.contains(pos)).and_then(|pos| self.costs.get(pos))
     }
 
-    /// Whether there is a way between two cells, in constant time. A wall is joined to nothing, not even to itself.
+    /// Whether there is a way between two cells, in constant time. A wall is joined to nothing, not even to itself,
+    /// though a [`route`](Self::route) may start on one.
     ///
     /// One-way moves count here as if they went both ways, so with those `true` promises no route.
     #[must_use]

@@ -135,7 +135,7 @@ impl CellCosts {
 
 impl Passability for CellCosts {
     fn is_open(&self, pos: Pos) -> bool {
-        self.open.is_open(pos)
+        self.map.code(pos) != CostMap::WALL
     }
 
     fn open_block(&self, origin: Pos) -> u64 {

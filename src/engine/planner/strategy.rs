@@ -99,7 +99,7 @@ impl Planner {
             && costs.dearer_count() <= costs.open_count() / CELLS_PER_DEARER
             && self.limits.allow_fast_kernels(self.shape, 1);
         let prices = self.weights.times(least.into());
-        let choose = |connectivity| EvenSearch::choose(&costs.open, trip, connectivity, prices);
+        let choose = |connectivity| EvenSearch::choose(costs, trip, connectivity, prices);
         let Some(mut search) = self.connectivity.filter(|_| fits).and_then(choose) else {
             return Ok(Verdict::Undecided);
         };

@@ -40,13 +40,16 @@ pub enum Cause {
     KeysLockedIn(KeySet),
     /// The cell would be in reach if no key were used up. These are the one-use keys that run out.
     TooFewKeys(KeySet),
+    /// No start was given. The tile `@` is only a mark.
+    NoWalker,
 }
 
 impl Obstacle {
     /// The locked doors in the way, each with its key. The walkers can come up to each of them.
     ///
     /// The first bars the way to the cell, and each later one the way to the key of the one before. There are
-    /// none if the cause is [`WalledOff`](Cause::WalledOff) or [`TooFewKeys`](Cause::TooFewKeys).
+    /// none if the cause is [`WalledOff`](Cause::WalledOff), [`TooFewKeys`](Cause::TooFewKeys) or
+    /// [`NoWalker`](Cause::NoWalker).
     #[must_use]
     pub fn doors(&self) -> &[(Pos, Key)] {
         &self.doors
@@ -74,6 +77,7 @@ impl fmt::Display for Obstacle {
         }
         match &self.cause {
             Cause::WalledOff | Cause::KeyIsWalledOff => write!(f, "{subject} is walled off"),
+            Cause::NoWalker => write!(f, " is out of reach because there is no walker: call `start`"),
             Cause::KeyIsNowhere => write!(f, "{subject} is nowhere"),
             Cause::KeysLockedIn(keys) if keys.len() == 1 => write!(f, "{subject} lies behind its own door"),
             Cause::KeysLockedIn(keys) => write!(f, ": {} are locked behind each other", Named(keys)),

@@ -136,6 +136,9 @@ fn a_short_trip_reads_little_of_a_large_map_with_no_min_cost() {
         assert!(calls.take() < 40_000);
         assert_eq!(router().route_to((500, 510)), Ok(None));
         assert!(calls.take() < 5, "a goal on a wall is answered at once");
+        let by_step = StepCost::new(grid, |step| cost(step.to, step.to_cell)).neighbourhood(&moves);
+        assert_eq!(Router::new(grid, by_step).start((500, 500)).route_to((500, 510)), Ok(None));
+        assert!(calls.take() < 30);
     }
 }
 

@@ -180,3 +180,9 @@ fn required_keys_are_those_whose_doors_cannot_all_be_walled_up() {
     }
     assert!(most > 5);
 }
+
+#[test]
+fn a_forgotten_start_is_named_as_the_cause() {
+    let obstacle = gridwave::KeyWalk::new(&crate::tiles("@.$")).obstacle((0, 2)).unwrap().unwrap();
+    assert_eq!(obstacle.to_string(), "(0, 2) is out of reach because there is no walker: call `start`");
+}

@@ -7,7 +7,7 @@ use crate::engine::kernel::a_star::{self, Ending};
 use crate::engine::kernel::best_first::Limits;
 use crate::engine::kernel::trip::Trip;
 use crate::engine::scratch::{Memory, Scratch};
-use crate::engine::terrain::{EntryCosts, Expander, LeastCost, Terrain};
+use crate::engine::terrain::{EntryCosts, Expander, LeastCost, Terrain, Way};
 use crate::grid::{Neighbourhood, Pos};
 
 /// With more, an estimate costs more than it saves.
@@ -21,12 +21,13 @@ pub(in crate::engine) fn shortcut(
     limits: Limits,
     mut scratch: Option<&mut Scratch>,
 ) -> Result<Verdict, Refused> {
-    let Some(costs) = terrain.entry_costs() else { return Ok(Verdict::Undecided) };
-    let Some(cost) = goals.iter().find_map(|&goal| costs.cost(goal)) else {
+    if !goals.iter().any(|&goal| can_be_entered(terrain, goal)) {
         debug_assert!(goals.is_sorted());
         let is_on_a_goal = starts.iter().any(|(start, _)| goals.binary_search(start).is_ok());
         return Ok(if is_on_a_goal { Verdict::Undecided } else { Verdict::NoRoute });
-    };
+    }
+    let Some(costs) = terrain.entry_costs() else { return Ok(Verdict::Undecided) };
+    let Some(cost) = goals.iter().find_map(|&goal| costs.cost(goal)) else { return Ok(Verdict::Undecided) };
     let expander = terrain.expander();
     if goals.len() > MOST_GUIDING_GOALS || !limits.allow_fast_kernels(expander.shape, starts.len()) {
         return Ok(Verdict::Undecided);
@@ -41,6 +42,15 @@ pub(in crate::engine) fn shortcut(
         }
         verdict => Ok(verdict),
     }
+}
+
+fn can_be_entered(terrain: &dyn Terrain, pos: Pos) -> bool {
+    if let Some(costs) = terrain.entry_costs() {
+        return costs.is_open(pos);
+    }
+    let mut has_a_way_in = false;
+    terrain.links(pos, Way::Into, &mut |_| has_a_way_in = true);
+    has_a_way_in
 }
 
 pub(in crate::engine) struct EntrySearch<'a> {
