@@ -257,11 +257,13 @@ mod tests {
             starts.retain(|start| land.open[start.0]);
             let truth = land.costs_from(&starts);
             let goals: Vec<Pos> = (0..rng.pick(&[1, 1, 4])).map(|_| land.any_cell(rng)).collect();
-            let trip = Trip { shape: land.open.shape(), starts: &starts, goals: &goals, limit: None };
+            let least = goals.iter().filter_map(|goal| truth[goal]).min();
+            // A limit that is just enough must not send the trip to the general kernel.
+            let limit = least.filter(|_| rng.chance(50));
+            let trip = Trip { shape: land.open.shape(), starts: &starts, goals: &goals, limit };
             let least_cost = &mut LeastCost::new(&policy, &starts, &goals, 0);
             let endings =
                 core::iter::repeat_with(|| route(memory, &policy, prices, trip, least_cost, |_| 0).unwrap());
-            let least = goals.iter().filter_map(|goal| truth[goal]).min();
             match endings.take(20).find(|ending| *ending != Ending::Stale).unwrap() {
                 Ending::Found { cells, cost } => {
                     assert_eq!(land::paid_at(&starts, cells[0]) + land.price(&cells), cost);
