@@ -5,6 +5,7 @@ use crate::grid::Pos;
 /// The flag of a cell that may be entered.
 pub(crate) const OPEN: u8 = 1;
 /// The flag of a cell at which a flood must halt and report. One that is not also open is a shut gate.
+#[allow(dead_code, reason = "Rust 1.88 does not count a use in an unnamed constant")]
 pub(crate) const SPECIAL: u8 = 2;
 
 /// The cells that a path may enter, with the cell type and the rule erased.

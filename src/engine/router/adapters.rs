@@ -299,12 +299,7 @@ impl<T, F: Fn(Step<'_, T>) -> Option<u64>> Terrain for StepCost<'_, T, F> {
     }
 
     fn least_in(&self, row: usize, cols: Range<usize>) -> u64 {
-        let mut least = u64::MAX;
-        for col in cols {
-            self.expander
-                .each_step(self.grid, Pos { row, col }, self.rule(), |_, _, cost| least = least.min(cost));
-        }
-        least
+        self.expander.least_in(self.grid, row, cols, self.rule())
     }
 
     fn entry_costs(&self) -> Option<&dyn EntryCosts> {

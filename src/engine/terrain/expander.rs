@@ -1,6 +1,7 @@
 //! The moves of a terrain policy: all of it but its closure.
 
 use alloc::borrow::Cow;
+use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use super::heuristic::Heuristic;
@@ -197,6 +198,38 @@ impl Expander<'_> {
         }
     }
 
+    /// The least that the rule asks for a step from these cells. It may count one that a corner forbids.
+    pub(in crate::engine) fn least_in<T>(
+        &self,
+        grid: Grid<T, &[T]>,
+        row: usize,
+        cols: Range<usize>,
+        rule: impl Fn(Step<'_, T>) -> Option<u64>,
+    ) -> u64 {
+        let shape = grid.shape();
+        let mut least = u64::MAX;
+        for &offset in self.moves.offsets() {
+            let mut from = Pos::new(row, cols.start);
+            while from.col < cols.end {
+                let Some(to) = shape.step(from, offset, self.moves.wrap()) else {
+                    from.col += 1;
+                    continue;
+                };
+                // Both ends move along their rows together, until one meets an edge.
+                let len = (cols.end - from.col).min(shape.cols - to.col);
+                let [from_cells, to_cells] =
+                    [from, to].map(|pos| &grid.as_slice()[shape.index(pos)..][..len]);
+                for (along, (from_cell, to_cell)) in from_cells.iter().zip(to_cells).enumerate() {
+                    let [from, to] = [from, to].map(|pos| Pos::new(pos.row, pos.col + along));
+                    least =
+                        least.min(rule(Step { from, to, from_cell, to_cell, offset }).unwrap_or(u64::MAX));
+                }
+                from.col += len;
+            }
+        }
+        least
+    }
+
     pub(in crate::engine) fn links<T>(
         &self,
         grid: Grid<T, &[T]>,
@@ -217,7 +250,8 @@ impl Expander<'_> {
     }
 
     /// The rule's cost for a step, if the corner rule allows it too.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every move")]
     fn cost<T>(
         &self,
         grid: Grid<T, &[T]>,
