@@ -100,6 +100,22 @@ fn the_estimate_is_exact_on_even_ground() {
 }
 
 #[test]
+fn the_estimate_allows_for_one_cheap_step_wherever_it_lies() {
+    let grid = Grid::filled(4, 5, true).unwrap();
+    for moves in [Neighbourhood::EIGHT, Neighbourhood::KNIGHT.wrapping(gridwave::Wrap::Both)] {
+        for from in grid.positions() {
+            for (offset, to) in oracle::touches(&grid, &moves, from) {
+                let cheap = (from, to, offset);
+                let rule = StepCost::new(&grid, |step| {
+                    Some(if (step.from, step.to, step.offset) == cheap { 2 } else { 9 })
+                });
+                assert_eq!(rule.neighbourhood(&moves).estimate(Pos::new(0, 0), &(), Pos::new(0, 1)), 2);
+            }
+        }
+    }
+}
+
+#[test]
 fn the_start_cell_is_not_paid_for() {
     let grid = Grid::from_rows([[1, 3, 1, 1], [1, 1, 1, 1]]).unwrap();
     let route =
