@@ -33,6 +33,11 @@ impl<V> Interner<V> {
         &self.values[number as usize]
     }
 
+    #[inline]
+    pub(crate) fn get_value(&self, number: u32) -> Option<&V> {
+        self.values.get(number as usize)
+    }
+
     /// Forgets the values and keeps the memory. The table starts small again, so this takes constant time.
     pub(crate) fn clear(&mut self) {
         self.values.clear();

@@ -24,12 +24,11 @@ const UNSEEN: Mark = 0;
 const OVER_LIMIT: Mark = 1;
 /// Reached, for a cost that is kept in `huge`.
 const HUGE: Mark = 2;
-const MOST_IN_A_MARK: u64 = !(HUGE + 1) as u64;
 
-/// Whether a mark holds `cost` or less.
+/// The cost in a mark. For the three that hold none, it is above any that a mark can hold.
 #[inline(always)]
-fn is_as_cheap(mark: Mark, cost: u64) -> bool {
-    u64::from(!mark) <= cost.min(MOST_IN_A_MARK)
+fn cost_in(mark: Mark) -> u64 {
+    u64::from(!mark)
 }
 
 #[derive(Default)]
@@ -87,6 +86,8 @@ impl<V: Default> SparseMap<V> {
 }
 
 impl CostTable {
+    pub(super) const MOST_IN_A_MARK: u64 = !(HUGE + 1) as u64;
+
     /// Unmarks the last search, all of whose positions and states are among the `count` of `marked`.
     pub(super) fn clear(&mut self, count: usize, marked: impl Iterator<Item = (Pos, u32)>) {
         let layer_len = self.layer_len();
@@ -133,15 +134,10 @@ impl CostTable {
     /// Whether the first state is known to reach `pos` for `cost` or less. It may miss that.
     #[inline(always)]
     pub(super) fn rules_out(&self, pos: Pos, cost: u64) -> bool {
+        // The mask can only lower the cost, and puts it below the marks that hold none.
+        let is_as_cheap = |&mark| cost_in(mark) <= cost & u64::from(Mark::MAX >> 1);
         let mark = || self.layers.first()?.get(pos.row * self.stride + pos.col);
-        self.screened.contains(pos) && mark().is_some_and(|&mark| is_as_cheap(mark, cost))
-    }
-
-    /// Whether a state that has a layer is known to reach `pos`, which is in the grid, for `cost` or less.
-    #[inline(always)]
-    pub(super) fn rules_out_in(&self, pos: Pos, state: u32, cost: u64) -> bool {
-        let mark = || self.layers.get(state as usize)?.get(pos.row * self.stride + pos.col);
-        mark().is_some_and(|&mark| is_as_cheap(mark, cost))
+        self.screened.contains(pos) && mark().is_some_and(is_as_cheap)
     }
 
     /// Records a cost, unless one as low is known.
@@ -153,16 +149,31 @@ impl CostTable {
         cost: u64,
         allowance: &mut Allowance,
     ) -> Result<bool, Refused> {
+        if cost <= Self::MOST_IN_A_MARK {
+            self.improve_small(pos, state, cost, allowance)
+        } else {
+            self.improve_huge(pos, state, cost, allowance)
+        }
+    }
+
+    /// `improve`, for a cost that fits a mark.
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "it fits")]
+    pub(super) fn improve_small(
+        &mut self,
+        pos: Pos,
+        state: u32,
+        cost: u64,
+        allowance: &mut Allowance,
+    ) -> Result<bool, Refused> {
+        debug_assert!(cost <= Self::MOST_IN_A_MARK);
+        let offer = !(cost as Mark);
         let mark = self.mark_mut(pos, state, allowance)?;
-        if is_as_cheap(*mark, cost) {
-            return Ok(false);
+        let is_better = offer > *mark;
+        if is_better {
+            *mark = offer;
         }
-        if let Some(fits) = Mark::try_from(cost).ok().filter(|_| cost <= MOST_IN_A_MARK) {
-            *mark = !fits;
-            return Ok(true);
-        }
-        let is_new = core::mem::replace(mark, HUGE) != HUGE;
-        self.improve_huge(pos, state, cost, is_new, allowance)
+        Ok(is_better)
     }
 
     #[cold]
@@ -171,9 +182,13 @@ impl CostTable {
         pos: Pos,
         state: u32,
         cost: u64,
-        is_new: bool,
         allowance: &mut Allowance,
     ) -> Result<bool, Refused> {
+        let mark = self.mark_mut(pos, state, allowance)?;
+        if *mark > HUGE {
+            return Ok(false);
+        }
+        let is_new = core::mem::replace(mark, HUGE) != HUGE;
         let known = self.huge.entry(narrow(self.shape.index(pos)), state, allowance)?;
         let is_better = is_new || cost < *known;
         if is_better {
@@ -195,14 +210,28 @@ impl CostTable {
         Ok(is_first)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn least(&self, pos: Pos, state: u32) -> Option<u64> {
-        let mark = if (state as usize) < self.layers_in_use {
+        let mark = self.mark(pos, state);
+        if mark > HUGE { Some(cost_in(mark)) } else { self.huge_cost(pos, state) }
+    }
+
+    /// Whether a cost that was recorded is still the least.
+    #[inline(always)]
+    pub(super) fn holds(&self, pos: Pos, state: u32, cost: u64) -> bool {
+        match self.mark(pos, state) {
+            HUGE => self.huge_cost(pos, state) == Some(cost),
+            mark => cost_in(mark) == cost,
+        }
+    }
+
+    #[inline(always)]
+    fn mark(&self, pos: Pos, state: u32) -> Mark {
+        if (state as usize) < self.layers_in_use {
             self.layers[state as usize][pos.row * self.stride + pos.col]
         } else {
             self.later_mark(pos, state)
-        };
-        if mark > HUGE { Some(u64::from(!mark)) } else { self.huge_cost(pos, state) }
+        }
     }
 
     #[cold]

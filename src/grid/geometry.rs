@@ -18,16 +18,22 @@ impl Neighbourhood {
     /// Whether these are plain four-way or eight-way moves. `None` for any others, and if edges are joined.
     #[inline]
     pub(crate) fn connectivity(&self) -> Option<Connectivity> {
-        match self.wrap {
-            Wrap::Neither if self.moves_like(&Self::FOUR) => Some(Connectivity::Four),
-            Wrap::Neither if self.moves_like(&Self::EIGHT) => Some(Connectivity::Eight(self.corners)),
-            _ => None,
+        if self.wrap == Wrap::Neither { self.inland_connectivity() } else { None }
+    }
+
+    /// The connectivity that these moves would have if no edges were joined.
+    #[inline]
+    pub(crate) fn inland_connectivity(&self) -> Option<Connectivity> {
+        if self.moves_like(&Self::FOUR) {
+            Some(Connectivity::Four)
+        } else {
+            self.moves_like(&Self::EIGHT).then_some(Connectivity::Eight(self.corners))
         }
     }
 
     /// Whether the offsets are those of `other`, in any order. That has few, as the ready-made ones do.
     #[inline]
-    pub(crate) fn moves_like(&self, other: &Self) -> bool {
+    fn moves_like(&self, other: &Self) -> bool {
         self.offsets.len() == other.offsets.len()
             && (self.offsets == other.offsets || self.offsets.iter().all(|it| other.offsets.contains(it)))
     }

@@ -34,12 +34,6 @@ fn find_repeats(shape: Shape, centre: Pos, offsets: &[(isize, isize)], wrap: Wra
     })
 }
 
-/// Out of line, to keep the loop of a caller that does not wrap small.
-#[inline(never)]
-fn wrapped_step(shape: Shape, centre: Pos, offset: (isize, isize), wrap: Wrap) -> Option<Pos> {
-    shape.step(centre, offset, wrap)
-}
-
 impl Iterator for Neighbours<'_> {
     type Item = Pos;
 
@@ -61,7 +55,7 @@ impl Iterator for Neighbours<'_> {
             let landing = match self.wrap {
                 Wrap::Neither => self.shape.step(self.centre, offset, Wrap::Neither),
                 _ if self.repeats.as_ref().is_some_and(|repeats| repeats[self.tried - 1]) => None,
-                wrap => wrapped_step(self.shape, self.centre, offset, wrap),
+                wrap => self.shape.step_across_edge(self.centre, offset, wrap),
             };
             if landing.is_some() {
                 return landing;

@@ -85,6 +85,12 @@ impl Shape {
         let col = shift(pos.col, right, self.cols, wrap.joins_left_to_right())?;
         Some(Pos { row, col })
     }
+
+    /// `step`, out of line, to keep small the loop of a caller that seldom needs it.
+    #[inline(never)]
+    pub(crate) fn step_across_edge(self, pos: Pos, offset: (isize, isize), wrap: Wrap) -> Option<Pos> {
+        self.step(pos, offset, wrap)
+    }
 }
 
 #[inline]

@@ -57,6 +57,8 @@ pub(in crate::engine) struct Expander<'a> {
     pub(in crate::engine) promised_least: Option<u64>,
     // `refresh` derives the rest.
     pub(in crate::engine) connectivity: Option<Connectivity>,
+    /// As `connectivity`, but for cells away from the edges, where it does not matter whether those are joined.
+    inland: Option<Connectivity>,
     pub(in crate::engine) heuristic: Heuristic,
     /// Of equally good nodes the newest is expanded first, so the moves that straighten a route come last.
     diagonals_last: bool,
@@ -73,6 +75,7 @@ impl Expander<'_> {
             has_thin_walls: false,
             promised_least: None,
             connectivity: Some(Connectivity::Four),
+            inland: Some(Connectivity::Four),
             heuristic: Heuristic::new(shape, &Neighbourhood::FOUR, Weights::UNIT),
             diagonals_last: false,
             scanned_least: AtomicUsize::new(0),
@@ -82,6 +85,7 @@ impl Expander<'_> {
     /// Follows a change of an option.
     pub(in crate::engine) fn refresh(&mut self) {
         self.connectivity = self.moves.connectivity();
+        self.inland = self.connectivity.or_else(|| self.moves.inland_connectivity());
         self.heuristic = Heuristic::new(self.shape, &self.moves, self.weights);
         self.diagonals_last = self.weights.prefers_diagonals();
         self.scanned_least = AtomicUsize::new(0);
@@ -107,7 +111,7 @@ impl Expander<'_> {
     pub(in crate::engine) fn has_ties(&self) -> bool {
         let Weights { straight, diagonal } = self.weights;
         (diagonal == straight || Some(diagonal) == straight.checked_mul(2))
-            && self.moves.moves_like(&Neighbourhood::EIGHT)
+            && matches!(self.inland, Some(Connectivity::Eight(_)))
     }
 
     #[inline]
@@ -125,12 +129,25 @@ impl Expander<'_> {
         rule: impl Fn(Step<'_, T>) -> Option<u64>,
         mut take: impl FnMut(Pos, bool, u64),
     ) {
-        let is_inland =
-            from.row > 0 && from.col > 0 && from.row + 1 < grid.rows() && from.col + 1 < grid.cols();
-        let Some(connectivity) = self.connectivity.filter(|_| is_inland && !self.has_thin_walls) else {
-            return self.each_step_checked(grid, from, &rule, &mut take);
-        };
+        let shape = grid.shape();
         let from_cell = grid.cell(from);
+        let Some(connectivity) = self.inland else {
+            debug_assert_eq!(self.moves.corners(), Corners::Always, "only a king's moves have a corner rule");
+            for &offset @ (down, right) in self.moves.offsets() {
+                let plain = Some(from.shifted(offset)).filter(|&to| shape.contains(to));
+                if let Some(to) = plain.or_else(|| shape.step_across_edge(from, offset, self.moves.wrap()))
+                    && let Some(cost) = rule(Step { from, to, from_cell, to_cell: grid.cell(to), offset })
+                {
+                    take(to, down != 0 && right != 0, cost);
+                }
+            }
+            return;
+        };
+        let is_inland =
+            from.row > 0 && from.col > 0 && from.row + 1 < shape.rows && from.col + 1 < shape.cols;
+        if !is_inland || self.has_thin_walls {
+            return self.each_step_checked(grid, from, &rule, &mut take);
+        }
         // Macros, because the compiler would leave closures as eight calls.
         macro_rules! cost {
             ($offset:expr) => {{

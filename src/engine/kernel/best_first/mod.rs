@@ -4,21 +4,26 @@
 //! A node is a position and a state. The cost table holds the least cost so far of each, and only an arrival
 //! that lowers it is opened. So a node is opened again when a cheaper way to it turns up, and an estimate need
 //! only be admissible. With no estimate, each node is closed once, at its least cost.
+//!
+//! A search goes `by_levels` for as long as it is breadth-first, and from there on `by_heap`.
 
 mod answers;
+mod by_heap;
+mod by_levels;
 mod nodes;
 
 use alloc::vec::Vec;
 use core::hash::Hash;
 use core::mem;
+use core::ops::ControlFlow;
 
-use self::nodes::{ClosedNode, NO_PARENT, Nodes, OpenNode};
+use self::nodes::{ClosedNode, NO_PARENT, Nodes};
 use crate::allowance::{Allowance, Refused};
 use crate::collections::interner::Interner;
 use crate::engine::cost_table::CostTable;
-use crate::engine::error::{SearchError, inside};
-use crate::engine::move_policy::{Move, MovePolicy, Moves, Node};
-use crate::grid::{Grid, Pos, Shape, narrow};
+use crate::engine::error::SearchError;
+use crate::engine::move_policy::{MovePolicy, Moves, Node};
+use crate::grid::{Grid, Pos, Shape};
 
 #[derive(Default)]
 pub(in crate::engine) struct BestFirstMemory {
@@ -45,6 +50,36 @@ impl Limits {
     }
 }
 
+/// How many nodes may arrive.
+#[derive(Clone, Copy)]
+struct Budget {
+    nodes: usize,
+    is_default: bool,
+}
+
+impl Budget {
+    /// So that every node has a number.
+    const MOST: usize = NO_PARENT as usize - 1;
+
+    fn new(asked: Option<usize>, shape: Shape) -> Self {
+        let default = shape.len().saturating_mul(16).saturating_add(5_000_000);
+        Self { nodes: asked.unwrap_or(default).min(Self::MOST), is_default: asked.is_none() }
+    }
+
+    #[inline]
+    fn check(self, arrivals: usize, states: usize) -> Result<(), SearchError> {
+        // With one state the grid itself bounds the search, so the default has nothing to end.
+        if arrivals <= self.nodes || (self.is_default && states == 1 && arrivals <= Self::MOST) {
+            Ok(())
+        } else {
+            Err(SearchError::BudgetExceeded { budget: self.nodes })
+        }
+    }
+}
+
+/// The cost of the goal, if the search came to one.
+type Ended = Option<u64>;
+
 /// A move between two nodes, kept for a state graph.
 #[derive(Clone, Copy)]
 struct KeptMove {
@@ -60,6 +95,7 @@ pub(in crate::engine) struct BestFirst<'a, T, S> {
     grid: Grid<T, &'a [T]>,
     states: Interner<S>,
     limits: Limits,
+    budget: Budget,
     allowance: Allowance,
     kept: Option<Vec<KeptMove>>,
 }
@@ -76,7 +112,8 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         let allowance = Allowance::new(limits.bytes);
         table.begin(grid.shape(), &allowance);
         nodes.begin(grid.shape());
-        Self { memory, grid, states: Interner::default(), limits, allowance, kept: None }
+        let budget = Budget::new(limits.nodes, grid.shape());
+        Self { memory, grid, states: Interner::default(), limits, budget, allowance, kept: None }
     }
 
     /// Makes the search keep every move, also those that lead to nothing new.
@@ -104,14 +141,21 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         policy: &impl MovePolicy<T, State = S>,
         starts: &Moves<S>,
         estimate: impl Fn(Pos, &S) -> u64,
-        is_goal: impl FnMut(Node<'_, T, S>) -> bool,
-    ) -> Result<Option<u64>, SearchError> {
+        mut is_goal: impl FnMut(Node<'_, T, S>) -> bool,
+    ) -> Result<Ended, SearchError> {
         // If the policy panics the table is lost, and the next search makes a new one.
         let table = mem::take(&mut self.memory.table);
         let mut priced = Vec::with_capacity(starts.priced.len().max(8));
         priced.extend_from_slice(&starts.priced);
         let mut moves = Moves { table, paid: 0, priced, overflowing: starts.overflowing.clone() };
-        let found = self.expand(policy, &mut moves, estimate, is_goal);
+        let by_levels = match self.kept {
+            None => self.by_levels(policy, &mut moves, &estimate, &mut is_goal),
+            Some(_) => Ok(ControlFlow::Continue(())),
+        };
+        let found = by_levels.and_then(|flow| match flow {
+            ControlFlow::Break(ended) => Ok(ended),
+            ControlFlow::Continue(()) => self.by_heap(policy, &mut moves, estimate, is_goal),
+        });
         self.memory.table = moves.table;
         match found {
             Ok(None) => self.check_nothing_missed().map(|()| None),
@@ -121,73 +165,6 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
                 found
             }
             _ => found,
-        }
-    }
-
-    fn expand(
-        &mut self,
-        policy: &impl MovePolicy<T, State = S>,
-        moves: &mut Moves<S>,
-        estimate: impl Fn(Pos, &S) -> u64,
-        mut is_goal: impl FnMut(Node<'_, T, S>) -> bool,
-    ) -> Result<Option<u64>, SearchError> {
-        let Self { memory, grid, states, limits, allowance, kept } = self;
-        let BestFirstMemory { nodes, over_limit, .. } = &mut **memory;
-        let grid = *grid;
-        let limit = limits.cost.unwrap_or(u64::MAX);
-        let default_budget = grid.len().saturating_mul(16).saturating_add(5_000_000);
-        let budget = limits.nodes.unwrap_or(default_budget).min(NO_PARENT as usize - 1);
-        let mut arrivals = 0_u64;
-        // The starts are the moves of a node that is nowhere.
-        let mut parent = NO_PARENT;
-        let mut parents_state = 0;
-        loop {
-            if let Some(kept) = kept.as_mut().filter(|_| parent != NO_PARENT) {
-                keep(kept, parent, moves, grid.shape(), states, allowance)?;
-            }
-            let Moves { table, paid, priced, overflowing } = &mut *moves;
-            let paid = *paid;
-            for Move { pos, state, cost: step_cost } in priced.drain(..) {
-                inside(grid.shape(), pos)?;
-                // Most moves keep the state, and a small one is quicker to compare than to look up.
-                let is_same =
-                    size_of::<S>() <= 16 && parent != NO_PARENT && state == *states.value(parents_state);
-                let state = if is_same { parents_state } else { states.intern(state, allowance)? };
-                if size_of::<S>() > 0 && table.rules_out_in(pos, state, paid.wrapping_add(step_cost)) {
-                    continue;
-                }
-                if step_cost > limit - paid {
-                    note_over_limit(table, over_limit, pos, state, allowance)?;
-                    continue;
-                }
-                let cost = paid + step_cost;
-                let node = OpenNode::new(pos, state, cost, parent);
-                nodes.expect(node, table, allowance)?;
-                if table.improve(pos, state, cost, allowance)? {
-                    nodes.push(node, estimate(pos, states.value(state)), table, allowance)?;
-                    arrivals += 1;
-                    // With one state the grid itself bounds the search, so the default has nothing to end.
-                    if arrivals > budget as u64 && (limits.nodes.is_some() || states.len() > 1) {
-                        return Err(SearchError::BudgetExceeded { budget });
-                    }
-                }
-            }
-            if !overflowing.is_empty() {
-                for (pos, state) in overflowing.drain(..) {
-                    inside(grid.shape(), pos)?;
-                    note_over_limit(table, over_limit, pos, states.intern(state, allowance)?, allowance)?;
-                }
-            }
-            let Some(best) = nodes.close_best(table, allowance)? else { return Ok(None) };
-            parent = narrow(nodes.closed().len() - 1);
-            parents_state = best.state;
-            moves.paid = best.cost;
-            let node =
-                Node { grid: &grid, pos: best.pos(), state: states.value(best.state), cost: best.cost };
-            if is_goal(node) {
-                return Ok(Some(best.cost));
-            }
-            policy.moves(node, moves);
         }
     }
 
@@ -211,38 +188,19 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
     }
 }
 
-/// Numbers the states in the order in which the search is about to.
-#[inline(never)]
-fn keep<S: Clone + Eq + Hash>(
-    kept: &mut Vec<KeptMove>,
-    from: u32,
-    moves: &Moves<S>,
-    shape: Shape,
+/// The number of a state, which is `likely` to be that of the node which makes the move.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it runs for every move")]
+fn number_of<S: Eq + Hash>(
+    state: S,
+    likely: u32,
     states: &mut Interner<S>,
     allowance: &mut Allowance,
-) -> Result<(), SearchError> {
-    let priced = moves.priced.iter().map(|it| (it.pos, &it.state, it.cost));
-    for (pos, state, cost) in
-        priced.chain(moves.overflowing.iter().map(|(pos, state)| (*pos, state, u64::MAX)))
-    {
-        let cell = narrow(shape.index(inside(shape, pos)?));
-        let state = states.intern(state.clone(), allowance)?;
-        allowance.push(kept, KeptMove { from, cell, state, cost })?;
-    }
-    Ok(())
-}
-
-#[cold]
-fn note_over_limit(
-    table: &mut CostTable,
-    over_limit: &mut Vec<(Pos, u32)>,
-    pos: Pos,
-    state: u32,
-    allowance: &mut Allowance,
-) -> Result<(), Refused> {
-    if table.note_over_limit(pos, state, allowance)? {
-        allowance.push(over_limit, (pos, state))
-    } else {
-        Ok(())
+) -> Result<u32, Refused> {
+    match size_of::<S>() {
+        0 => states.intern(state, allowance).map(|_| 0),
+        // A small state is quicker to compare than to look up.
+        1..=16 if states.get_value(likely) == Some(&state) => Ok(likely),
+        _ => states.intern(state, allowance),
     }
 }
