@@ -33,6 +33,16 @@ impl Place {
         let band = (narrow(coordinate) / narrow(OWNED)) as usize;
         Self { band, line: coordinate - band * OWNED + 1 }
     }
+
+    /// The next row or column, the one before, or for 0 the same.
+    #[inline]
+    pub(crate) fn shifted(self, by: isize) -> Self {
+        match (by, self.line) {
+            (-1, 1) => Self { band: self.band - 1, line: OWNED },
+            (1, OWNED) => Self { band: self.band + 1, line: 1 },
+            _ => Self { line: self.line.wrapping_add_signed(by), ..self },
+        }
+    }
 }
 
 /// Where a search gets its tiles. The bands are inside the grid.

@@ -72,6 +72,11 @@ impl Prices {
         (most < CostMap::LARGE && dearest <= Self::MOST).then_some(prices)
     }
 
+    #[inline]
+    pub(in crate::engine) fn weights(self) -> Weights {
+        Weights { straight: self.straight.into(), diagonal: self.diagonal.into() }
+    }
+
     pub(in crate::engine) fn is_even(self) -> bool {
         self.least == self.most
     }
@@ -108,8 +113,7 @@ impl Prices {
         let left = cell - 1;
         let right = cell + 1;
         let down = cell + stride;
-        let prefers_diagonals =
-            Weights { straight: self.straight.into(), diagonal: self.diagonal.into() }.prefers_diagonals();
+        let prefers_diagonals = self.weights().prefers_diagonals();
         for is_diagonal in [prefers_diagonals, !prefers_diagonals] {
             let found = match (is_diagonal, self.connectivity) {
                 (false, _) => {

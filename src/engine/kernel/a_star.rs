@@ -14,7 +14,7 @@ use crate::allowance::{Allowance, Refused};
 use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::tags::Tags;
 use crate::collections::radix_heap::RadixHeap;
-use crate::engine::field::{Code, CostMap, Payer, Prices, Rank, Ranks, Weights};
+use crate::engine::field::{Code, CostMap, Octile, Payer, Prices, Rank, Ranks, Weights};
 use crate::engine::terrain::{EntryCosts, LeastCost};
 use crate::grid::{Connectivity, Pos, Shape, narrow};
 
@@ -76,24 +76,11 @@ pub(in crate::engine) fn route(
     let layout = search.memory.ranks.layout;
     // No cell costs more than `most`, and with that no estimate can overflow.
     let least = least_cost.least().min(prices.most.into());
-    let per_long = u64::from(prices.straight.min(prices.diagonal)) * least;
-    let per_short = match prices.connectivity {
-        Connectivity::Four => per_long,
-        Connectivity::Eight(_) => u64::from(prices.diagonal.min(2 * prices.straight)) * least - per_long,
-    };
-    let octile = |pos: Pos, goal: &Pos| {
-        let rows = pos.row.abs_diff(goal.row) as u64;
-        let cols = pos.col.abs_diff(goal.col) as u64;
-        rows.max(cols) * per_long + rows.min(cols) * per_short
-    };
-    let Some((first_goal, other_goals)) = trip.goals.split_first() else { return Ok(Ending::NoRoute) };
-    let estimate = |pos: Pos, cell: usize| {
-        let mut nearest = octile(pos, first_goal);
-        for goal in other_goals {
-            nearest = nearest.min(octile(pos, goal));
-        }
-        nearest.max(bound(cell))
-    };
+    let octile = Octile::new(prices.connectivity, prices.weights().times(least));
+    if trip.goals.is_empty() {
+        return Ok(Ending::NoRoute);
+    }
+    let estimate = |pos: Pos, cell: usize| octile.to_nearest(pos, trip.goals).max(bound(cell));
     for &(start, paid) in trip.starts {
         let cell = layout.index(start);
         let Some(rank) = Rank::try_from(paid).ok().filter(|&paid| paid < prices.safe_rank()) else {
@@ -119,7 +106,7 @@ pub(in crate::engine) fn route(
         if total > limit || rank > safe_rank || search.has_odd_cost {
             return Ok(Ending::Undecided);
         }
-        if pos == *first_goal || other_goals.contains(&pos) {
+        if trip.goals.contains(&pos) {
             let AStarMemory { ranks, codes, .. } = &*search.memory;
             let mut cells: Vec<Pos> = prices.descend(ranks, codes, pos).collect();
             cells.reverse();

@@ -49,7 +49,7 @@ impl Planner {
         let is_on_a_wall = !self.costs.open.is_open(start);
         let bound = |pos: Pos| if pos == start && is_on_a_wall { 0 } else { to_goal(layout.index(pos)) };
         let trip = Trip { shape: self.shape, starts: &[(start, 0)], goals: &[goal], limit: self.limits.cost };
-        match self.on_even_ground(trip, &bound, scratch)? {
+        match self.on_even_ground(trip, &|pos| to_goal(layout.index(pos)), scratch)? {
             Verdict::Route(route) => return Ok(Some(route)),
             Verdict::NoRoute => return Ok(None),
             Verdict::Undecided => {}

@@ -178,6 +178,19 @@ impl<T, F: Fn(Pos, &T) -> Option<u64>> Terrain for EntryCost<'_, T, F> {
         }
     }
 
+    fn has_free_step(&self, rows: Range<usize>, cols: Range<usize>) -> bool {
+        let mut has_one = false;
+        for row in rows {
+            // With no way to panic, a loop that can find nothing is dropped whole.
+            let first = row * self.grid.cols();
+            let cells = self.grid.as_slice().get(first + cols.start..first + cols.end).unwrap_or_default();
+            for (along, cell) in cells.iter().enumerate() {
+                has_one |= (self.cost)(Pos::new(row, cols.start + along), cell) == Some(0);
+            }
+        }
+        has_one
+    }
+
     fn entry_costs(&self) -> Option<&dyn EntryCosts> {
         Some(self)
     }
@@ -300,6 +313,11 @@ impl<T, F: Fn(Step<'_, T>) -> Option<u64>> Terrain for StepCost<'_, T, F> {
 
     fn least_in(&self, row: usize, cols: Range<usize>) -> u64 {
         self.expander.least_in(self.grid, row, cols, self.rule())
+    }
+
+    fn has_free_step(&self, mut rows: Range<usize>, cols: Range<usize>) -> bool {
+        let if_free = |step: Step<'_, T>| (self.rule)(step).filter(|&cost| cost == 0);
+        rows.any(|row| self.expander.least_in(self.grid, row, cols.clone(), if_free) == 0)
     }
 
     fn entry_costs(&self) -> Option<&dyn EntryCosts> {

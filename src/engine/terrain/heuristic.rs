@@ -1,7 +1,7 @@
 //! The weight of the way between two cells if nothing were in it: the octile distance, for any moves.
 
-use crate::engine::field::Weights;
-use crate::grid::{Neighbourhood, Pos, Shape, Wrap};
+use crate::engine::field::{Octile, Weights};
+use crate::grid::{Connectivity, Neighbourhood, Pos, Shape, Wrap};
 
 #[derive(Clone, Copy)]
 pub(in crate::engine) struct Heuristic {
@@ -10,32 +10,29 @@ pub(in crate::engine) struct Heuristic {
     col_lap: u64,
     /// The most rows or columns that one move covers.
     pub(super) reach: usize,
-    /// The weight of each move along the longer axis, which is the least of any move.
-    pub(super) per_long: u64,
-    /// What each move along the shorter axis adds.
-    per_short: u64,
+    pub(super) octile: Octile,
     /// No edges are joined, and `reach` is 1.
     is_plain: bool,
 }
 
 impl Heuristic {
-    pub(super) fn new(shape: Shape, moves: &Neighbourhood, Weights { straight, diagonal }: Weights) -> Self {
+    pub(super) fn new(shape: Shape, moves: &Neighbourhood, weights: Weights) -> Self {
         let lap = |wraps: bool, size: usize| if wraps { size as u64 } else { u64::MAX };
         let lengths =
             moves.offsets().iter().map(|(down, right)| down.unsigned_abs().max(right.unsigned_abs()));
         let reach = lengths.max().unwrap_or(1);
         let has_diagonals = moves.offsets().iter().any(|&(down, right)| down != 0 && right != 0);
-        let diagonal = if has_diagonals { diagonal } else { u64::MAX };
-        let per_long = straight.min(diagonal);
-        let per_short = if reach == 1 { diagonal.min(straight.saturating_mul(2)) - per_long } else { 0 };
+        let connectivity =
+            if has_diagonals { Connectivity::Eight(moves.corners()) } else { Connectivity::Four };
+        let Octile { per_long, per_short } = Octile::new(connectivity, weights);
+        let per_short = if reach == 1 { per_short } else { 0 };
         // So that no weight between two cells overflows.
         let most = u64::MAX >> (shape.rows + shape.cols + 1).next_power_of_two().ilog2();
         Self {
             row_lap: lap(moves.wrap().joins_top_to_bottom(), shape.rows),
             col_lap: lap(moves.wrap().joins_left_to_right(), shape.cols),
             reach,
-            per_long: per_long.min(most),
-            per_short: per_short.min(most),
+            octile: Octile { per_long: per_long.min(most), per_short: per_short.min(most) },
             is_plain: moves.wrap() == Wrap::Neither && reach == 1,
         }
     }
@@ -51,7 +48,6 @@ impl Heuristic {
             rows = moves(rows, self.row_lap);
             cols = moves(cols, self.col_lap);
         }
-        let along = rows.max(cols).wrapping_mul(self.per_long);
-        along.wrapping_add(rows.min(cols).wrapping_mul(self.per_short)).saturating_mul(least)
+        self.octile.across(rows, cols).saturating_mul(least)
     }
 }

@@ -31,24 +31,45 @@ impl Window {
     fn area(&self) -> usize {
         self.rows.len() * self.cols.len()
     }
+
+    /// Its parts above, below, left and right of `inner`, which it holds.
+    fn outside_of(&self, inner: &Self) -> [Self; 4] {
+        let Self { rows, cols } = self.clone();
+        let inner =
+            if inner.area() == 0 { &Self { rows: rows.end..rows.end, cols: cols.clone() } } else { inner };
+        [
+            Self { rows: rows.start..inner.rows.start, cols: cols.clone() },
+            Self { rows: inner.rows.end..rows.end, cols: cols.clone() },
+            Self { rows: inner.rows.clone(), cols: cols.start..inner.cols.start },
+            Self { rows: inner.rows.clone(), cols: inner.cols.end..cols.end },
+        ]
+    }
+
+    /// The lesser of `least` and the least cost in the window.
+    fn lower(self, terrain: &dyn Terrain, mut least: u64) -> u64 {
+        let Self { mut rows, cols } = self;
+        while !rows.is_empty() && !cols.is_empty() && least > 0 {
+            if least == 1 {
+                return u64::from(!terrain.has_free_step(rows, cols));
+            }
+            least = least.min(terrain.least_in(rows.start, cols.clone()));
+            rows.start += 1;
+        }
+        least
+    }
 }
 
 /// The least cost on the whole grid. It is scanned for once, unless it was promised.
 #[inline]
 pub(in crate::engine) fn least_of_all(terrain: &dyn Terrain) -> u64 {
-    terrain.expander().known_least().unwrap_or_else(|| scan_all(terrain))
+    terrain.expander().known_least().unwrap_or_else(|| scan_all(terrain, u64::MAX))
 }
 
+/// `least` is a cost that is known to be on the grid, or `u64::MAX`.
 #[cold]
-fn scan_all(terrain: &dyn Terrain) -> u64 {
+fn scan_all(terrain: &dyn Terrain, least: u64) -> u64 {
     let shape = terrain.expander().shape;
-    let mut least = u64::MAX;
-    for row in 0..shape.rows {
-        least = least.min(terrain.least_in(row, 0..shape.cols));
-        if least == 0 || shape.cols == 0 {
-            break;
-        }
-    }
+    let least = Window { rows: 0..shape.rows, cols: 0..shape.cols }.lower(terrain, least);
     terrain.expander().remember_least(least);
     least
 }
@@ -126,7 +147,7 @@ impl<'a> LeastCost<'a> {
     }
 
     fn cheapest_move(&self) -> u64 {
-        self.least.saturating_mul(self.terrain.expander().heuristic.per_long)
+        self.least.saturating_mul(self.terrain.expander().heuristic.octile.per_long)
     }
 
     fn scan(&mut self, steps: usize) {
@@ -143,19 +164,13 @@ impl<'a> LeastCost<'a> {
             cols: grow(&end.cols, shape.cols, wrap.joins_left_to_right()),
         });
         if windows[0].area().saturating_add(windows[1].area()) >= shape.len() {
-            self.least = expander.scanned_least().unwrap_or_else(|| scan_all(self.terrain));
+            self.least = expander.scanned_least().unwrap_or_else(|| scan_all(self.terrain, self.least));
             self.holds_up_to = u64::MAX;
             return;
         }
         for (window, scanned) in windows.iter().zip(&self.scanned) {
-            for row in window.rows.clone() {
-                let Range { start, end } = window.cols;
-                let done = if scanned.rows.contains(&row) { scanned.cols.clone() } else { end..end };
-                for cols in [start..done.start, done.end..end] {
-                    if !cols.is_empty() && self.least > 0 {
-                        self.least = self.least.min(self.terrain.least_in(row, cols));
-                    }
-                }
+            for part in window.outside_of(scanned) {
+                self.least = part.lower(self.terrain, self.least);
             }
         }
         self.scanned = windows;

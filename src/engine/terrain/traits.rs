@@ -16,6 +16,9 @@ pub(in crate::engine) trait Terrain {
     /// The least that the closure gives on some cells of a row, or `u64::MAX` if it gives nothing.
     fn least_in(&self, row: usize, cols: Range<usize>) -> u64;
 
+    /// Whether the closure gives 0 anywhere in a window. For most closures the compiler can tell, and reads no cell.
+    fn has_free_step(&self, rows: Range<usize>, cols: Range<usize>) -> bool;
+
     /// The costs, if each depends only on the cell that is entered.
     fn entry_costs(&self) -> Option<&dyn EntryCosts>;
 }

@@ -1,12 +1,12 @@
 //! The successors of a node: which jumps and rays leave it, and where they end.
 #![expect(clippy::inline_always, reason = "a heading is then a constant")]
 
-use super::scan::{Jump, Surroundings, scan};
+use super::scan::{Jump, Surroundings, scan_on};
 use super::{Heading, JumpNode, JumpSearch};
 use crate::bitmap::tiles::TileSource;
-use crate::grid::{Connectivity, Pos};
+use crate::grid::{Connectivity, Corners, Pos};
 
-impl<S: TileSource> JumpSearch<'_, S> {
+impl<S: TileSource, const CUTS_CORNERS: bool> JumpSearch<'_, S, CUTS_CORNERS> {
     #[inline]
     pub(super) fn expand(&mut self, JumpNode { pos, cost, heading, .. }: JumpNode) {
         let around = &Surroundings::of(&mut self.tiles, pos);
@@ -16,18 +16,18 @@ impl<S: TileSource> JumpSearch<'_, S> {
             (0, 1) => self.expand_straight(pos, cost, around, (0, 1)),
             (-1, 0) if !is_four_way => self.expand_straight(pos, cost, around, (-1, 0)),
             (1, 0) if !is_four_way => self.expand_straight(pos, cost, around, (1, 0)),
-            (0, _) => self.expand_start(pos, cost),
+            (0, _) => self.expand_start(pos, cost, around),
             (down, right) => self.expand_ray(pos, cost, around, (down.into(), right.into())),
         }
     }
 
-    fn expand_start(&mut self, pos: Pos, cost: u64) {
+    fn expand_start(&mut self, pos: Pos, cost: u64, around: &Surroundings) {
         for side in [-1, 1] {
-            self.jump_far(pos, cost, (0, side));
+            self.jump_any_way(pos, cost, around, (0, side));
             if self.rule.connectivity == Connectivity::Four {
                 self.ray(pos, cost, (side, 0));
             } else {
-                self.jump_far(pos, cost, (side, 0));
+                self.jump_any_way(pos, cost, around, (side, 0));
                 self.ray(pos, cost, (side, -1));
                 self.ray(pos, cost, (side, 1));
             }
@@ -37,13 +37,13 @@ impl<S: TileSource> JumpSearch<'_, S> {
     /// Takes up a ray where it paused, and turns where it has just cut a corner.
     fn expand_ray(&mut self, pos: Pos, cost: u64, around: &Surroundings, heading @ (down, right): Heading) {
         for scan in scans_of(heading) {
-            self.jump_far(pos, cost, scan);
+            self.jump_any_way(pos, cost, around, scan);
         }
         self.ray(pos, cost, heading);
-        if self.cuts_corners && !around.is_open((-down, 0)) {
+        if CUTS_CORNERS && !around.is_open((-down, 0)) {
             self.ray(pos, cost, (-down, right));
         }
-        if self.cuts_corners && !around.is_open((0, -right)) {
+        if CUTS_CORNERS && !around.is_open((0, -right)) {
             self.ray(pos, cost, (down, -right));
         }
     }
@@ -65,7 +65,7 @@ impl<S: TileSource> JumpSearch<'_, S> {
     #[inline(always)]
     fn turn(&mut self, pos: Pos, cost: u64, around: &Surroundings, heading: Heading, side: Heading) {
         let onward = (side.0 + heading.0, side.1 + heading.1);
-        if self.cuts_corners {
+        if CUTS_CORNERS {
             if !around.is_open(side) && around.is_open(onward) {
                 self.ray(pos, cost, onward);
             }
@@ -80,45 +80,24 @@ impl<S: TileSource> JumpSearch<'_, S> {
         }
     }
 
+    /// `jump`, where the heading is no constant.
+    #[inline(never)]
+    fn jump_any_way(&mut self, from: Pos, cost: u64, around: &Surroundings, heading: Heading) {
+        self.jump(from, cost, around, heading);
+    }
+
     /// Opens the first jump point or goal straight ahead.
     #[inline(always)]
-    fn jump(&mut self, from: Pos, cost: u64, around: &Surroundings, heading: Heading) {
-        let lines = if heading.0 == 0 {
-            self.goal_rows >> (from.row % 64)
-        } else {
-            self.goal_cols >> (from.col % 64)
+    fn jump(&mut self, from: Pos, cost: u64, around: &Surroundings, heading @ (down, right): Heading) {
+        let mut jump = match around.scan(heading, CUTS_CORNERS) {
+            Some(jump) => jump,
+            None => scan_on::<CUTS_CORNERS>(&mut self.tiles, around, heading, self.reach),
         };
-        match around.scan(heading, self.cuts_corners).filter(|_| lines & 1 == 0) {
-            Some(jump) => self.land(from, cost, heading, jump),
-            None => self.jump_far(from, cost, heading),
+        let lines =
+            if down == 0 { self.goal_rows >> (from.row % 64) } else { self.goal_cols >> (from.col % 64) };
+        if lines & 1 == 1 {
+            jump = stop_at_goal(self.trip.goals, from, heading, jump);
         }
-    }
-
-    /// A jump that may leave its tile, or pass a goal.
-    #[inline(never)]
-    fn jump_far(&mut self, from: Pos, cost: u64, heading @ (down, right): Heading) {
-        let Self { tiles, cuts_corners, reach, .. } = self;
-        let mut jump = match heading {
-            (-1, _) => scan(tiles, from, (-1, 0), *cuts_corners, *reach),
-            (1, _) => scan(tiles, from, (1, 0), *cuts_corners, *reach),
-            (_, -1) => scan(tiles, from, (0, -1), *cuts_corners, *reach),
-            _ => scan(tiles, from, (0, 1), *cuts_corners, *reach),
-        };
-        for goal in self.trip.goals {
-            if if down == 0 { goal.row == from.row } else { goal.col == from.col } {
-                let rows = goal.row.cast_signed() - from.row.cast_signed();
-                let cols = goal.col.cast_signed() - from.col.cast_signed();
-                let steps = (rows * down + cols * right).cast_unsigned();
-                if (1..=jump.steps).contains(&steps) {
-                    jump = Jump { steps, is_blocked: false };
-                }
-            }
-        }
-        self.land(from, cost, heading, jump);
-    }
-
-    #[inline(always)]
-    fn land(&mut self, from: Pos, cost: u64, heading @ (down, right): Heading, jump: Jump) {
         if !jump.is_blocked {
             let steps = jump.steps.cast_signed();
             let cost = cost + jump.steps as u64 * self.rule.straight;
@@ -156,14 +135,15 @@ impl<S: TileSource> JumpSearch<'_, S> {
         }
         let mut left = to_goal.min(approach.cast_unsigned() + self.patience);
         let mut around = Surroundings::of(&mut self.tiles, at);
+        let corners = if CUTS_CORNERS { self.corners } else { Corners::BothSidesFree };
         while around.is_open(heading)
-            && (RIGHT == 0 || self.corners.allows(around.is_open((DOWN, 0)), around.is_open((0, RIGHT))))
+            & (RIGHT == 0 || corners.allows(around.is_open((DOWN, 0)), around.is_open((0, RIGHT))))
         {
             at = at.shifted(heading);
             cost += price;
             left -= 1;
-            around = Surroundings::of(&mut self.tiles, at);
-            let is_forced = self.cuts_corners
+            around = around.shifted(&mut self.tiles, heading);
+            let is_forced = CUTS_CORNERS
                 && (!around.is_open((-DOWN, 0)) && around.is_open((-DOWN, RIGHT))
                     || !around.is_open((0, -RIGHT)) && around.is_open((DOWN, -RIGHT)));
             if is_forced || left == 0 {
@@ -174,6 +154,21 @@ impl<S: TileSource> JumpSearch<'_, S> {
             self.jump(at, cost, &around, other);
         }
     }
+}
+
+/// The jump, cut short at the first goal that it passes.
+#[cold]
+fn stop_at_goal(goals: &[Pos], from: Pos, (down, right): Heading, mut jump: Jump) -> Jump {
+    for goal in goals {
+        let rows = goal.row.cast_signed() - from.row.cast_signed();
+        let cols = goal.col.cast_signed() - from.col.cast_signed();
+        let steps = rows * down + cols * right;
+        if (rows, cols) == (steps * down, steps * right) && (1..=jump.steps).contains(&steps.cast_unsigned())
+        {
+            jump = Jump { steps: steps.cast_unsigned(), is_blocked: false };
+        }
+    }
+    jump
 }
 
 /// The two ways in which a ray scans.

@@ -22,6 +22,7 @@ use super::trip::Trip;
 use crate::allowance::{Allowance, Refused};
 use crate::bitmap::tiles::TileSource;
 use crate::collections::radix_heap::RadixHeap;
+use crate::engine::field::Octile;
 use crate::grid::{Connectivity, Corners, Pos, narrow};
 
 type Heading = (isize, isize);
@@ -29,11 +30,13 @@ type Heading = (isize, isize);
 /// The heading of a start, from which every way is followed.
 const ANY_HEADING: Heading = (0, 0);
 
+/// The parent of a start.
+const NO_PARENT: u32 = u32::MAX;
+
 #[derive(Clone, Copy)]
 struct JumpNode {
     pos: Pos,
     cost: u64,
-    /// A start is its own.
     parent: u32,
     heading: (i8, i8),
     is_closed: bool,
@@ -57,45 +60,29 @@ pub(in crate::engine) fn route(
     trip: Trip<'_>,
     bound: Option<&dyn Fn(Pos) -> u64>,
 ) -> Result<Outcome, Refused> {
-    let mut allowance = Allowance::new(None);
     if memory.node_at.len() < trip.shape.len() {
         memory.node_at = Vec::new();
-        memory.node_at = allowance.zeroed(trip.shape.len())?;
+        memory.node_at = Allowance::new(None).zeroed(trip.shape.len())?;
     }
     memory.nodes.clear();
     memory.open.begin();
-    let gaps =
-        trip.starts.iter().flat_map(|&(start, _)| trip.goals.iter().map(move |&goal| start.manhattan(goal)));
-    let gap = gaps.min().unwrap_or(0);
     let corners = match rule.connectivity {
         Connectivity::Four => Corners::BothSidesFree,
         Connectivity::Eight(corners) => corners,
     };
-    let mut search = JumpSearch {
-        memory,
-        tiles,
-        rule,
-        corners,
-        trip,
-        bound,
-        goal_rows: trip.goals.iter().fold(0, |rows, goal| rows | 1 << (goal.row % 64)),
-        goal_cols: trip.goals.iter().fold(0, |cols, goal| cols | 1 << (goal.col % 64)),
-        cuts_corners: corners.allows(true, false),
-        reach: gap + 16,
-        patience: (gap / 4).clamp(4, 16),
-        parent: 0,
-        allowance,
-        refused: None,
-    };
-    search.run()
+    if corners.allows(true, false) {
+        JumpSearch::<_, true>::new(memory, tiles, rule, corners, trip, bound).run()
+    } else {
+        JumpSearch::<_, false>::new(memory, tiles, rule, corners, trip, bound).run()
+    }
 }
 
-struct JumpSearch<'a, S> {
+struct JumpSearch<'a, S, const CUTS_CORNERS: bool> {
     memory: &'a mut JumpMemory,
     tiles: S,
     rule: JumpRule,
     corners: Corners,
-    cuts_corners: bool,
+    octile: Octile,
     trip: Trip<'a>,
     bound: Option<&'a dyn Fn(Pos) -> u64>,
     /// A bit for the row, and for the column, of each goal, modulo 64. Few jumps need to look for a goal.
@@ -111,7 +98,39 @@ struct JumpSearch<'a, S> {
     refused: Option<Refused>,
 }
 
-impl<S: TileSource> JumpSearch<'_, S> {
+impl<'a, S: TileSource, const CUTS_CORNERS: bool> JumpSearch<'a, S, CUTS_CORNERS> {
+    #[inline]
+    fn new(
+        memory: &'a mut JumpMemory,
+        tiles: S,
+        rule: JumpRule,
+        corners: Corners,
+        trip: Trip<'a>,
+        bound: Option<&'a dyn Fn(Pos) -> u64>,
+    ) -> Self {
+        let gaps = trip
+            .starts
+            .iter()
+            .flat_map(|&(start, _)| trip.goals.iter().map(move |&goal| start.manhattan(goal)));
+        let gap = gaps.min().unwrap_or(0);
+        Self {
+            memory,
+            tiles,
+            rule,
+            corners,
+            octile: rule.octile(),
+            trip,
+            bound,
+            goal_rows: trip.goals.iter().fold(0, |rows, goal| rows | 1 << (goal.row % 64)),
+            goal_cols: trip.goals.iter().fold(0, |cols, goal| cols | 1 << (goal.col % 64)),
+            reach: gap + 16,
+            patience: (gap / 4).clamp(4, 16),
+            parent: NO_PARENT,
+            allowance: Allowance::new(None),
+            refused: None,
+        }
+    }
+
     fn run(&mut self) -> Result<Outcome, Refused> {
         for &(start, paid) in self.trip.starts {
             self.open(start, paid * self.rule.scale, ANY_HEADING);
@@ -134,46 +153,31 @@ impl<S: TileSource> JumpSearch<'_, S> {
         self.refused.map_or(Ok(Outcome::NoPath), Err)
     }
 
-    #[inline]
-    fn estimate(&self, pos: Pos) -> u64 {
-        let mut octile = u64::MAX;
-        for &goal in self.trip.goals {
-            octile = octile.min(self.rule.between(pos, goal));
-        }
-        octile.max(self.bound.map_or(0, |bound| bound(pos) * self.rule.scale))
-    }
-
     #[inline(never)]
     #[expect(clippy::cast_possible_truncation, reason = "a heading is -1, 0 or 1")]
-    fn open(&mut self, pos: Pos, cost: u64, heading: Heading) {
-        let JumpMemory { nodes, node_at, .. } = &mut *self.memory;
-        let number = &mut node_at[self.trip.shape.index(pos)];
-        let mut node = JumpNode {
-            pos,
-            cost,
-            parent: self.parent,
-            heading: (heading.0 as i8, heading.1 as i8),
-            is_closed: false,
-        };
-        let known = nodes.get(*number as usize).filter(|known| known.pos == pos);
-        if known.is_some_and(|known| known.cost <= cost) {
-            return;
-        }
-        debug_assert!(known.is_none_or(|known| !known.is_closed), "the estimate is consistent");
-        if known.is_none() {
-            *number = narrow(nodes.len());
-            if let Err(refused) = self.allowance.push(nodes, node) {
-                self.refused = Some(refused);
-                return;
+    fn open(&mut self, pos: Pos, cost: u64, (down, right): Heading) {
+        let JumpMemory { nodes, node_at, open } = &mut *self.memory;
+        let slot = &mut node_at[self.trip.shape.index(pos)];
+        let node =
+            JumpNode { pos, cost, parent: self.parent, heading: (down as i8, right as i8), is_closed: false };
+        match nodes.get_mut(*slot as usize).filter(|known| known.pos == pos) {
+            Some(known) if known.cost <= cost => return,
+            Some(known) => {
+                debug_assert!(!known.is_closed, "the estimate is consistent");
+                *known = node;
+            }
+            None => {
+                *slot = narrow(nodes.len());
+                if let Err(refused) = self.allowance.push(nodes, node) {
+                    self.refused = Some(refused);
+                    return;
+                }
             }
         }
-        let number = *number;
-        if heading == ANY_HEADING {
-            node.parent = number;
-        }
-        nodes[number as usize] = node;
-        let key = cost + self.estimate(pos);
-        if let Err(refused) = self.memory.open.push(key, number, &mut self.allowance) {
+        let number = *slot;
+        let bound = self.bound.map_or(0, |bound| bound(pos) * self.rule.scale);
+        let total = cost + self.octile.to_nearest(pos, self.trip.goals).max(bound);
+        if let Err(refused) = open.push(total, number, &mut self.allowance) {
             self.refused = Some(refused);
         }
     }
@@ -181,34 +185,45 @@ impl<S: TileSource> JumpSearch<'_, S> {
     /// Every cell from a start to the node.
     fn trace(&self, number: u32) -> Vec<Pos> {
         let nodes = &self.memory.nodes;
-        let legs = core::iter::successors(Some(number), |&number| Some(nodes[number as usize].parent))
-            .map(|number| (nodes[nodes[number as usize].parent as usize].pos, nodes[number as usize].pos))
-            .take_while(|(from, to)| from != to);
+        let last = &nodes[number as usize];
+        let parent = |node: &JumpNode| nodes.get(node.parent as usize);
         let is_four_way = self.rule.connectivity == Connectivity::Four;
-        let steps_of = |(from, to): (Pos, Pos)| {
-            if is_four_way {
-                from.manhattan(to)
-            } else {
-                from.row.abs_diff(to.row).max(from.col.abs_diff(to.col))
-            }
-        };
-        let mut end = legs.clone().map(steps_of).sum();
-        let mut cells = alloc::vec![nodes[number as usize].pos; end + 1];
-        for (from, to) in legs {
-            let first = end - steps_of((from, to));
-            let mut at = from;
-            for cell in &mut cells[first..end] {
+        let legs = core::iter::successors(Some(last), |node| parent(node))
+            .filter_map(|node| Some(Leg::new(parent(node)?.pos, node.pos, is_four_way)));
+        let mut end = legs.clone().map(|leg| leg.steps).sum();
+        let mut cells = alloc::vec![last.pos; end + 1];
+        for Leg { from: mut at, ray, ray_steps, jump, steps } in legs {
+            for (step, cell) in cells[end - steps..end].iter_mut().enumerate() {
                 *cell = at;
-                at = toward(at, if is_four_way && at.row != to.row { Pos::new(to.row, at.col) } else { to });
+                at = at.shifted(if step < ray_steps { ray } else { jump });
             }
-            end = first;
+            end -= steps;
         }
         cells
     }
 }
 
-/// One step nearer, diagonally where that gains on both axes.
-#[inline]
-fn toward(from: Pos, to: Pos) -> Pos {
-    from.shifted((to.row.cmp(&from.row) as isize, to.col.cmp(&from.col) as isize))
+/// The way to a node from its parent.
+struct Leg {
+    from: Pos,
+    ray: Heading,
+    ray_steps: usize,
+    jump: Heading,
+    /// Those of the ray and of the jump.
+    steps: usize,
+}
+
+impl Leg {
+    #[inline]
+    fn new(from: Pos, to: Pos, is_four_way: bool) -> Self {
+        let rows = from.row.abs_diff(to.row);
+        let cols = from.col.abs_diff(to.col);
+        let down = to.row.cmp(&from.row) as isize;
+        let right = to.col.cmp(&from.col) as isize;
+        if is_four_way {
+            return Self { from, ray: (down, 0), ray_steps: rows, jump: (0, right), steps: rows + cols };
+        }
+        let jump = if rows > cols { (down, 0) } else { (0, right) };
+        Self { from, ray: (down, right), ray_steps: rows.min(cols), jump, steps: rows.max(cols) }
+    }
 }

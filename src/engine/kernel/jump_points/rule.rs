@@ -1,5 +1,5 @@
-use crate::engine::field::Weights;
-use crate::grid::{Connectivity, Pos, Shape};
+use crate::engine::field::{Octile, Weights};
+use crate::grid::{Connectivity, Shape};
 
 /// The prices of the steps in a form that jumping allows: a diagonal is dearer than one straight step, and
 /// cheaper than two.
@@ -46,11 +46,7 @@ impl JumpRule {
         (dearest <= u64::MAX / 4).then_some(rule)
     }
 
-    /// The octile distance.
-    #[inline]
-    pub(super) fn between(self, one: Pos, other: Pos) -> u64 {
-        let rows = one.row.abs_diff(other.row) as u64;
-        let cols = one.col.abs_diff(other.col) as u64;
-        rows.max(cols) * self.straight + rows.min(cols) * (self.diagonal - self.straight)
+    pub(super) fn octile(self) -> Octile {
+        Octile::new(self.connectivity, Weights { straight: self.straight, diagonal: self.diagonal })
     }
 }

@@ -3,7 +3,7 @@
 #![expect(clippy::inline_always, reason = "the heading is then a constant")]
 
 use crate::bitmap::bits::WORD;
-use crate::bitmap::tiles::{BitTile, OWNED, Place, TileSource};
+use crate::bitmap::tiles::{OWNED, Place, TileSource};
 use crate::grid::Pos;
 
 /// The bits of a line that its tile owns.
@@ -14,9 +14,8 @@ const OWN_BITS: u64 = !0 >> 2 << 1;
 pub(super) struct Surroundings {
     rows: [u64; 3],
     cols: [u64; 3],
-    /// The cell's lines in the tile.
-    row: usize,
-    col: usize,
+    row: Place,
+    col: Place,
 }
 
 #[inline(always)]
@@ -29,28 +28,33 @@ fn round(lines: &[u64; WORD], line: usize) -> [u64; 3] {
 impl Surroundings {
     #[inline(always)]
     pub(super) fn of(tiles: &mut impl TileSource, pos: Pos) -> Self {
-        let row = Place::of(pos.row);
-        let col = Place::of(pos.col);
-        Self::in_tile(tiles.tile(row.band, col.band), row.line, col.line)
+        Self::at(tiles, Place::of(pos.row), Place::of(pos.col))
+    }
+
+    /// Those of a neighbour, which is in the grid.
+    #[inline(always)]
+    pub(super) fn shifted(&self, tiles: &mut impl TileSource, (down, right): (isize, isize)) -> Self {
+        Self::at(tiles, self.row.shifted(down), self.col.shifted(right))
     }
 
     #[inline(always)]
-    fn in_tile(tile: &BitTile, row: usize, col: usize) -> Self {
-        Self { rows: round(&tile.rows, row), cols: round(&tile.cols, col), row, col }
+    fn at(tiles: &mut impl TileSource, row: Place, col: Place) -> Self {
+        let tile = tiles.tile(row.band, col.band);
+        Self { rows: round(&tile.rows, row.line), cols: round(&tile.cols, col.line), row, col }
     }
 
     #[inline(always)]
     pub(super) fn is_open(&self, (down, right): (isize, isize)) -> bool {
-        self.rows[(down + 1).cast_unsigned()] >> self.col.wrapping_add_signed(right) & 1 == 1
+        self.rows[(down + 1).cast_unsigned()] >> self.col.line.wrapping_add_signed(right) & 1 == 1
     }
 
     /// The jump from the cell, if it ends in this tile.
     #[inline(always)]
     pub(super) fn scan(&self, (down, right): (isize, isize), cuts_corners: bool) -> Option<Jump> {
         if down == 0 {
-            scan_lines(self.rows, self.col, right > 0, cuts_corners)
+            scan_lines(self.rows, self.col.line, right > 0, cuts_corners)
         } else {
-            scan_lines(self.cols, self.row, down > 0, cuts_corners)
+            scan_lines(self.cols, self.row.line, down > 0, cuts_corners)
         }
     }
 }
@@ -85,39 +89,41 @@ fn scan_lines(
     })
 }
 
-/// Jumps from `from` along its row or column. It pauses at the first edge of a tile after `reach` steps.
+/// A jump that does not end in its own tile. It pauses at the first edge of a tile after `reach` steps.
 #[inline(always)]
-pub(super) fn scan(
+pub(super) fn scan_on<const CUTS_CORNERS: bool>(
     tiles: &mut impl TileSource,
-    from: Pos,
-    (down, right): (isize, isize),
-    cuts_corners: bool,
+    &Surroundings { row, col, .. }: &Surroundings,
+    heading: (isize, isize),
     reach: usize,
 ) -> Jump {
-    debug_assert!(down.abs() + right.abs() == 1);
-    let is_vertical = down != 0;
-    let is_forward = down + right > 0;
-    let across = Place::of(if is_vertical { from.col } else { from.row });
-    let mut along = Place::of(if is_vertical { from.row } else { from.col });
-    let mut steps = 0;
-    loop {
-        let lines = if is_vertical {
-            &tiles.tile(along.band, across.band).cols
-        } else {
-            &tiles.tile(across.band, along.band).rows
-        };
-        if let Some(jump) = scan_lines(round(lines, across.line), along.line, is_forward, cuts_corners) {
+    match heading {
+        (-1, _) => scan_tiles::<true, false, CUTS_CORNERS>(tiles, col, row, reach),
+        (1, _) => scan_tiles::<true, true, CUTS_CORNERS>(tiles, col, row, reach),
+        (_, -1) => scan_tiles::<false, false, CUTS_CORNERS>(tiles, row, col, reach),
+        _ => scan_tiles::<false, true, CUTS_CORNERS>(tiles, row, col, reach),
+    }
+}
+
+#[inline(never)]
+fn scan_tiles<const VERTICAL: bool, const FORWARD: bool, const CUTS_CORNERS: bool>(
+    tiles: &mut impl TileSource,
+    across: Place,
+    along: Place,
+    reach: usize,
+) -> Jump {
+    let mut steps = if FORWARD { OWNED - along.line } else { along.line - 1 };
+    let mut band = along.band;
+    while steps < reach {
+        // The next tile's first cell is open, so that tile is in the grid.
+        band = if FORWARD { band + 1 } else { band - 1 };
+        let lines =
+            if VERTICAL { &tiles.tile(band, across.band).cols } else { &tiles.tile(across.band, band).rows };
+        let edge = if FORWARD { 0 } else { OWNED + 1 };
+        if let Some(jump) = scan_lines(round(lines, across.line), edge, FORWARD, CUTS_CORNERS) {
             return Jump { steps: steps + jump.steps, ..jump };
         }
-        // The next tile's first cell is open, so that tile is in the grid.
-        steps += if is_forward { OWNED - along.line } else { along.line - 1 };
-        if steps >= reach {
-            return Jump { steps, is_blocked: false };
-        }
-        along = if is_forward {
-            Place { band: along.band + 1, line: 0 }
-        } else {
-            Place { band: along.band - 1, line: OWNED + 1 }
-        };
+        steps += OWNED;
     }
+    Jump { steps, is_blocked: false }
 }

@@ -86,15 +86,3 @@ fn prices_past_the_edges_allow_no_jumps() {
         [true, false, false]
     );
 }
-
-/// A weaker estimate would give the same routes, only later.
-#[test]
-fn the_estimate_is_exact_on_empty_ground() {
-    let shape = Shape { rows: 9, cols: 9 };
-    let ends = [Pos::new(7, 1), Pos::new(4, 8)];
-    let estimate = |connectivity| {
-        JumpRule::new(connectivity, [10, 14].into(), shape, 0).unwrap().between(ends[0], ends[1])
-    };
-    assert_eq!(estimate(Connectivity::Eight(Corners::Always)), 3 * 14 + 4 * 10);
-    assert_eq!(estimate(Connectivity::Four), (3 + 7) * 10);
-}
