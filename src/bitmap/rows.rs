@@ -51,6 +51,12 @@ impl BitRows {
         &mut self.words[padded_row * self.width..][..self.width]
     }
 
+    /// A row, and the one below or above it.
+    #[inline]
+    pub(crate) fn pair_mut(&mut self, padded_row: usize, is_downward: bool) -> [&mut [u64]; 2] {
+        pair(&mut self.words, self.width, padded_row, is_downward)
+    }
+
     /// Reads a grid, which has some cells. `read_row` writes 1 for each open cell of a row and 0 for each wall,
     /// or gives `false` to give up, which this then returns.
     pub(crate) fn load(
@@ -62,11 +68,15 @@ impl BitRows {
         self.begin(shape, allowance)?;
         let mut bytes = allowance.zeroed(self.width * WORD)?;
         for row in 0..shape.rows {
-            if !read_row(Pos::new(row, 0), &mut bytes[1..=shape.cols]) {
+            if !read_row(Pos::new(row, 0), &mut bytes[..shape.cols]) {
                 return Ok(false);
             }
+            // The bits make room for the border, not the bytes, so that no load straddles two fresh stores.
+            let mut carry = 0;
             for (word, bytes) in self.row_mut(row + 1).iter_mut().zip(bytes.as_chunks().0) {
-                *word = bits::pack_bits(bytes);
+                let open = bits::pack_bits(bytes);
+                *word = open << 1 | carry;
+                carry = open >> (WORD - 1);
             }
         }
         Ok(true)
@@ -95,20 +105,6 @@ impl BitRows {
         *word = *word & !(1 << (bit % WORD)) | u64::from(is_open) << (bit % WORD);
     }
 
-    /// Sets some bits of a row, at least one.
-    #[inline]
-    pub(crate) fn insert(&mut self, padded_row: usize, run: Range<usize>) {
-        debug_assert!(!run.is_empty());
-        let last = run.end - 1;
-        let row = self.row_mut(padded_row);
-        let mut mask = !0 << (run.start % WORD);
-        for word in &mut row[run.start / WORD..last / WORD] {
-            *word |= mask;
-            mask = !0;
-        }
-        row[last / WORD] |= mask & !0 >> (WORD - 1 - last % WORD);
-    }
-
     /// Estimates from some of the rows.
     pub(crate) fn sample(&self) -> Sample {
         // An odd step, since mazes alternate between two kinds of row.
@@ -133,24 +129,55 @@ pub(crate) struct Sample {
     pub(crate) overlaps: usize,
 }
 
-/// Calls `visit` with each run of set bits in a row of words, whose last bit is clear.
+/// A row of `items`, and the one below or above it.
 #[inline]
+pub(crate) fn pair<T>(items: &mut [T], width: usize, row: usize, is_downward: bool) -> [&mut [T]; 2] {
+    let first = (row - usize::from(!is_downward)) * width;
+    let (upper, lower) = items[first..].split_at_mut(width);
+    let lower = &mut lower[..width];
+    if is_downward { [upper, lower] } else { [lower, upper] }
+}
+
+/// Sets the same bits, at least one, in each of some rows of words.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it runs for every run of a sweep")]
+pub(crate) fn insert_run<const N: usize>(mut rows: [&mut [u64]; N], run: Range<usize>) {
+    debug_assert!(!run.is_empty());
+    let last = run.end - 1;
+    let mut number = run.start / WORD;
+    let mut mask = !0 << (run.start % WORD);
+    while number < last / WORD {
+        rows.iter_mut().for_each(|row| row[number] |= mask);
+        number += 1;
+        mask = !0;
+    }
+    mask &= !0 >> (WORD - 1 - last % WORD);
+    rows.iter_mut().for_each(|row| row[number] |= mask);
+}
+
+/// Calls `visit` with each run of set bits in a row of words, whose last bit is clear.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "what `visit` works on then stays in registers")]
 pub(crate) fn for_each_run(words: impl Iterator<Item = u64>, mut visit: impl FnMut(Range<usize>)) {
     let mut carry = 0;
-    let mut start = None;
+    // The first bit of the newest run.
+    let mut start = 0;
     for (number, word) in words.enumerate() {
-        let mut edges = word ^ (word << 1 | carry);
+        let after_set = word << 1 | carry;
         carry = word >> (WORD - 1);
-        while edges != 0 {
-            let edge = number * WORD + edges.trailing_zeros() as usize;
-            edges &= edges - 1;
-            match start.take() {
-                None => start = Some(edge),
-                Some(start) => visit(start..edge),
-            }
+        if word == after_set {
+            continue;
         }
+        let starts = word & !after_set;
+        let newest = |starts: u64, start: usize| {
+            starts.checked_ilog2().map_or(start, |bit| number * WORD + bit as usize)
+        };
+        for end in bits::each(after_set & !word) {
+            visit(newest(starts & (end - 1), start)..number * WORD + end.trailing_zeros() as usize);
+        }
+        start = newest(starts, start);
     }
-    debug_assert_eq!(start, None);
+    debug_assert_eq!(carry, 0);
 }
 
 impl Passability for BitRows {

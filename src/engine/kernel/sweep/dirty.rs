@@ -1,0 +1,58 @@
+use alloc::vec::Vec;
+use core::mem;
+use core::ops::Range;
+
+use crate::allowance::{Allowance, Refused};
+use crate::bitmap::rows::BitRows;
+use crate::grid::Shape;
+
+/// The cells that have yet to spread one way.
+#[derive(Default)]
+pub(super) struct Dirty {
+    pub(super) cells: BitRows,
+    /// The padded rows outside these are clean.
+    rows: Range<usize>,
+    /// For each padded row, whether it may have any.
+    has_any: Vec<bool>,
+}
+
+impl Dirty {
+    #[expect(clippy::reversed_empty_ranges, reason = "any row then widens both ends")]
+    const NO_ROWS: Range<usize> = usize::MAX..0;
+
+    pub(super) fn begin(&mut self, shape: Shape, allowance: &mut Allowance) -> Result<(), Refused> {
+        self.cells.begin(shape, allowance)?;
+        self.rows = Self::NO_ROWS;
+        self.has_any.clear();
+        allowance.reserve(&mut self.has_any, shape.rows + 2)?;
+        self.has_any.resize(shape.rows + 2, false);
+        Ok(())
+    }
+
+    pub(super) fn rows(&self) -> Range<usize> {
+        self.rows.clone()
+    }
+
+    /// Must follow when cells are added to a row.
+    #[inline]
+    pub(super) fn note_row(&mut self, row: usize) {
+        self.has_any[row] = true;
+        self.rows = self.rows.start.min(row)..self.rows.end.max(row + 1);
+    }
+
+    /// The first row that has any, in the order of a sweep. Its cells must then be taken.
+    #[inline]
+    pub(super) fn take_row(&mut self, is_downward: bool, work: &mut usize) -> Option<usize> {
+        while let Some(row) = if is_downward { self.rows.next() } else { self.rows.next_back() } {
+            *work += 1;
+            if mem::take(&mut self.has_any[row]) {
+                if self.rows.is_empty() {
+                    self.rows = Self::NO_ROWS;
+                }
+                return Some(row);
+            }
+        }
+        self.rows = Self::NO_ROWS;
+        None
+    }
+}

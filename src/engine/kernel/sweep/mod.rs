@@ -1,0 +1,191 @@
+//! Fields on even ground by sweeps over runs of open cells: a chamfer distance transform (Rosenfeld and
+//! Pfaltz) that visits only what has changed.
+//!
+//! The rows are swept down, then up, until nothing is dirty. A dirty run of a row lowers the cells beside it
+//! in the next, in one loop that the compiler vectorises, and the gain then spreads sideways from both ends.
+//! There is no queue. A run whose ranks are far above the lowest that waits is put off, as in delta-stepping
+//! (Meyer and Sanders), so that little is swept from ranks that will fall again.
+//!
+//! Invariants, which need a diagonal to cost at least a straight step:
+//! - Open neighbours in a row differ by at most a straight step. So a run is reached whole or not at all.
+//! - A cell that could still lower one in the row below is dirty or put off downward, and likewise upward. A cell
+//!   that was lowered from straight or diagonally above, inside a run, can lower nothing above.
+
+mod dirty;
+mod pass;
+mod relax;
+
+use alloc::vec::Vec;
+use core::mem;
+
+use self::dirty::Dirty;
+use self::pass::{Pass, Target};
+use crate::allowance::{Allowance, Refused};
+use crate::bitmap::bits::{self, WORD};
+use crate::bitmap::rows::{self, BitRows};
+use crate::engine::field::{Prices, Rank, Ranks, Seed, Surface};
+use crate::grid::{Connectivity, Corners, narrow};
+
+/// Work is counted in cells relaxed. This is what it costs besides to begin a run.
+pub(in crate::engine) const WORK_PER_RUN: usize = 40;
+
+/// How far above the lowest rank that waits a run is still swept. Less makes open maps slower, and more, rooms.
+const HORIZON_STEPS: u32 = 256;
+
+/// Each is for the way down, then for the way up.
+#[derive(Default)]
+pub(in crate::engine) struct SweepMemory {
+    dirty: [Dirty; 2],
+    put_off: [Dirty; 2],
+}
+
+pub(in crate::engine) fn fits(Surface { open, prices, .. }: Surface<'_>) -> bool {
+    prices.is_even() && prices.diagonal >= prices.straight && safe_source(prices, open.shape().cols).is_some()
+}
+
+/// The highest rank that can spread to the next row, and along all of that, without overflow.
+fn safe_source(prices: Prices, cols: usize) -> Option<Rank> {
+    relax::CEILING.checked_sub(narrow(cols + 2).checked_mul(prices.dearest())?.checked_mul(2)?)
+}
+
+/// Lowers ranks outward from `seeds`, which have theirs already, and ends after about `most_work`.
+///
+/// `seeds` is then replaced by the cells that have yet to spread, so it is empty if the field is finished.
+pub(in crate::engine) fn spread(
+    memory: &mut SweepMemory,
+    ranks: &mut Ranks,
+    surface @ Surface { open, prices, .. }: Surface<'_>,
+    seeds: &mut Vec<Seed>,
+    most_work: usize,
+    allowance: &mut Allowance,
+) -> Result<(), Refused> {
+    let layout = ranks.layout;
+    debug_assert!(fits(surface));
+    let safe_source = safe_source(prices, layout.shape.cols).unwrap_or(0);
+    if seeds.iter().any(|seed| seed.rank > safe_source) {
+        return Ok(());
+    }
+    for dirty in memory.dirty.iter_mut().chain(&mut memory.put_off) {
+        dirty.begin(layout.shape, allowance)?;
+    }
+    let mut sweep = Sweep {
+        ranks: &mut ranks.cells,
+        open,
+        memory,
+        stride: layout.stride(),
+        straight: prices.straight * u32::from(prices.most),
+        diagonal: prices.diagonal * u32::from(prices.most),
+        horizon: 0,
+        lowest_put_off: seeds.iter().map(|seed| seed.rank).min().unwrap_or(0),
+        work: 0,
+        most_work,
+    };
+    // From the lowest up, so that few cells are lowered twice.
+    seeds.sort_unstable_by(|one, other| other.cmp(one));
+    while sweep.work <= most_work
+        && let Some(Seed { cell, .. }) = seeds.pop()
+    {
+        sweep.plant(cell as usize);
+    }
+    while sweep.work <= most_work && sweep.is_dirty() && sweep.lowest_put_off <= safe_source {
+        let lowest = mem::replace(&mut sweep.lowest_put_off, Rank::MAX);
+        sweep.horizon = lowest.saturating_add(sweep.straight.saturating_mul(HORIZON_STEPS)).min(safe_source);
+        match prices.connectivity {
+            Connectivity::Four => sweep.until_clean::<false>(Corners::BothSidesFree),
+            Connectivity::Eight(corners) => sweep.until_clean::<true>(corners),
+        }
+        mem::swap(&mut sweep.memory.dirty, &mut sweep.memory.put_off);
+    }
+    sweep.list_dirty(seeds, allowance)
+}
+
+struct Sweep<'a> {
+    ranks: &'a mut [Rank],
+    open: &'a BitRows,
+    memory: &'a mut SweepMemory,
+    stride: usize,
+    straight: u32,
+    diagonal: u32,
+    /// Runs above this rank are put off until nothing is dirty.
+    horizon: Rank,
+    lowest_put_off: Rank,
+    work: usize,
+    most_work: usize,
+}
+
+impl Sweep<'_> {
+    fn is_dirty(&self) -> bool {
+        self.memory.dirty.iter().any(|dirty| !dirty.rows().is_empty())
+    }
+
+    /// Spreads a seed along its run, and makes that dirty.
+    fn plant(&mut self, cell: usize) {
+        let row = cell / self.stride;
+        let [down, up] = &mut self.memory.dirty;
+        let ranks = &mut self.ranks[row * self.stride..][..self.stride];
+        let mut target = Target::new(ranks, down.cells.row_mut(row), up.cells.row_mut(row), self.straight);
+        target.spread_sideways(cell % self.stride);
+        self.work += target.work;
+        down.note_row(row);
+        up.note_row(row);
+    }
+
+    #[inline(never)]
+    fn until_clean<const DIAGONALS: bool>(&mut self, corners: Corners) {
+        let mut is_downward = true;
+        while self.work <= self.most_work && self.is_dirty() {
+            self.sweep::<DIAGONALS>(is_downward, corners);
+            is_downward = !is_downward;
+        }
+    }
+
+    #[inline]
+    fn sweep<const DIAGONALS: bool>(&mut self, is_downward: bool, corners: Corners) {
+        let SweepMemory { dirty: [down, up], put_off } = &mut *self.memory;
+        let (onward, back) = if is_downward { (down, up) } else { (up, down) };
+        let put_off = &mut put_off[usize::from(!is_downward)];
+        while self.work <= self.most_work
+            && let Some(source) = onward.take_row(is_downward, &mut self.work)
+        {
+            let target = if is_downward { source + 1 } else { source - 1 };
+            let [sources, targets] = rows::pair(self.ranks, self.stride, source, is_downward);
+            let [dirty, next_dirty] = onward.cells.pair_mut(source, is_downward);
+            let mut pass = Pass {
+                sources,
+                target: Target::new(targets, next_dirty, back.cells.row_mut(target), self.straight),
+                diagonal: self.diagonal,
+                corners,
+                horizon: self.horizon,
+                put_off: put_off.cells.row_mut(source),
+                lowest_put_off: Rank::MAX,
+            };
+            pass.spread::<DIAGONALS>(dirty, self.open.row(target));
+            let Pass { target: Target { has_onward, has_back, work, .. }, lowest_put_off, .. } = pass;
+            self.work += work + 2 * self.open.width();
+            if has_onward {
+                onward.note_row(target);
+            }
+            if has_back {
+                back.note_row(target);
+            }
+            if lowest_put_off != Rank::MAX {
+                put_off.note_row(source);
+                self.lowest_put_off = self.lowest_put_off.min(lowest_put_off);
+            }
+        }
+    }
+
+    fn list_dirty(&self, seeds: &mut Vec<Seed>, allowance: &mut Allowance) -> Result<(), Refused> {
+        for dirty in self.memory.dirty.iter().chain(&self.memory.put_off) {
+            for row in dirty.rows() {
+                for (number, &word) in dirty.cells.row(row).iter().enumerate() {
+                    for bit in bits::each(word) {
+                        let cell = row * self.stride + number * WORD + bit.trailing_zeros() as usize;
+                        allowance.push(seeds, Seed { rank: self.ranks[cell], cell: narrow(cell) })?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! One row lowers the next.
+#![expect(clippy::inline_always, reason = "most runs are short, so a call would be much of their cost")]
+
+use core::mem;
+use core::ops::Range;
+
+use super::{WORK_PER_RUN, relax};
+use crate::bitmap::bits::{self, WORD};
+use crate::bitmap::rows::{for_each_run, insert_run};
+use crate::engine::field::{Rank, Ranks};
+use crate::grid::Corners;
+
+/// A row whose ranks fall. The border cell after it is not among them.
+pub(super) struct Target<'a> {
+    ranks: &'a mut [Rank],
+    /// Its dirty cells, the way of the sweep and the other way.
+    onward: &'a mut [u64],
+    back: &'a mut [u64],
+    pub(super) has_onward: bool,
+    pub(super) has_back: bool,
+    straight: u32,
+    pub(super) work: usize,
+}
+
+impl<'a> Target<'a> {
+    #[inline]
+    pub(super) fn new(
+        ranks: &'a mut [Rank],
+        onward: &'a mut [u64],
+        back: &'a mut [u64],
+        straight: u32,
+    ) -> Self {
+        Self { ranks, onward, back, has_onward: false, has_back: false, straight, work: 0 }
+    }
+
+    /// Spreads the gain of one cell along its run.
+    #[inline(always)]
+    pub(super) fn spread_sideways(&mut self, at: usize) {
+        let start = self.spread_left(at);
+        let end = self.spread_right(at);
+        self.mark_both_ways(start..end);
+    }
+
+    #[inline(always)]
+    fn can_lower(&self, from: usize, beside: usize) -> bool {
+        self.ranks.get(beside).is_some_and(|&rank| self.ranks[from] + self.straight < rank)
+    }
+
+    /// Returns the first cell that it has lowered, or else `at`.
+    #[inline(always)]
+    fn spread_left(&mut self, at: usize) -> usize {
+        let (before, from) = self.ranks.split_at_mut(at);
+        at - lower_in_steps(before.iter_mut().rev(), from[0], self.straight)
+    }
+
+    /// Returns the cell after the last that it has lowered, or else after `at`.
+    #[inline(always)]
+    fn spread_right(&mut self, at: usize) -> usize {
+        let (from, after) = self.ranks[at..].split_at_mut(1);
+        at + 1 + lower_in_steps(after.iter_mut(), from[0], self.straight)
+    }
+
+    #[inline(always)]
+    fn mark_both_ways(&mut self, run: Range<usize>) {
+        self.work += WORK_PER_RUN / 2 + 2 * run.len();
+        insert_run([self.onward, self.back], run);
+        self.has_onward = true;
+        self.has_back = true;
+    }
+}
+
+pub(super) struct Pass<'a> {
+    pub(super) sources: &'a [Rank],
+    pub(super) target: Target<'a>,
+    pub(super) diagonal: u32,
+    pub(super) corners: Corners,
+    /// Sources above this rank are put off.
+    pub(super) horizon: Rank,
+    pub(super) put_off: &'a mut [u64],
+    pub(super) lowest_put_off: Rank,
+}
+
+impl Pass<'_> {
+    /// Takes the `dirty` cells of the source row, and spreads them. `open` is the target row.
+    #[inline(always)]
+    pub(super) fn spread<const DIAGONALS: bool>(&mut self, dirty: &mut [u64], open: &[u64]) {
+        if DIAGONALS && self.corners.allows(true, false) {
+            for (number, (dirty, open)) in dirty.iter().zip(open).enumerate() {
+                for facing_wall in bits::each(dirty & !open) {
+                    self.cut_corners(number * WORD + facing_wall.trailing_zeros() as usize);
+                }
+            }
+        }
+        let facing_floor = dirty.iter_mut().zip(open).map(|(dirty, open)| mem::take(dirty) & open);
+        for_each_run(
+            facing_floor,
+            #[inline(always)]
+            |run| self.spread_run::<DIAGONALS>(run),
+        );
+    }
+
+    /// Lowers the cells beside `run`, all of which are open.
+    #[inline(always)]
+    fn spread_run<const DIAGONALS: bool>(&mut self, run: Range<usize>) {
+        let sources = &self.sources[run.clone()];
+        // A sample is enough: the order changes only the time.
+        let low = sources[0].min(sources[sources.len() / 2]).min(sources[sources.len() - 1]);
+        if low > self.horizon {
+            return self.put_off(run, low);
+        }
+        let target = &mut self.target;
+        target.work += WORK_PER_RUN + sources.len();
+        let ranks = &mut target.ranks[run.clone()];
+        let has_gained = if DIAGONALS {
+            relax::three_ways(sources, ranks, [target.straight, self.diagonal])
+        } else {
+            relax::straight(sources, ranks, target.straight)
+        };
+        if has_gained {
+            insert_run([target.onward], run.clone());
+            target.has_onward = true;
+            if target.can_lower(run.start, run.start - 1) {
+                let start = target.spread_left(run.start);
+                target.mark_both_ways(start..run.start);
+            }
+            if target.can_lower(run.end - 1, run.end) {
+                let end = target.spread_right(run.end - 1);
+                target.mark_both_ways(run.end..end);
+            }
+        }
+        if DIAGONALS {
+            self.step_diagonally(run.start, run.start - 1);
+            self.step_diagonally(run.end - 1, run.end);
+        }
+    }
+
+    /// Takes the diagonal steps from a cell that faces a wall.
+    #[inline(always)]
+    fn cut_corners(&mut self, from: usize) {
+        self.target.work += 4;
+        if self.sources[from] > self.horizon {
+            return self.put_off(from..from + 1, self.sources[from]);
+        }
+        self.step_diagonally(from, from - 1);
+        self.step_diagonally(from, from + 1);
+    }
+
+    #[inline(always)]
+    fn put_off(&mut self, run: Range<usize>, low: Rank) {
+        self.target.work += WORK_PER_RUN / 2;
+        self.lowest_put_off = self.lowest_put_off.min(low);
+        insert_run([self.put_off], run);
+    }
+
+    #[inline(always)]
+    fn step_diagonally(&mut self, from: usize, to: usize) {
+        let ranks = &mut *self.target.ranks;
+        let offer = self.sources[from] + self.diagonal;
+        if ranks.get(to).is_some_and(|&rank| offer < rank)
+            && self.corners.allows(self.sources[to] != Ranks::WALL, ranks[from] != Ranks::WALL)
+        {
+            ranks[to] = offer;
+            self.target.spread_sideways(to);
+        }
+    }
+}
+
+/// Gives cells the ranks that follow `rank` for as long as those are lower, and counts them. A wall ends it.
+#[inline(always)]
+fn lower_in_steps<'a>(cells: impl Iterator<Item = &'a mut Rank>, mut rank: Rank, step: u32) -> usize {
+    let mut count = 0;
+    for cell in cells {
+        rank += step;
+        if *cell <= rank {
+            break;
+        }
+        *cell = rank;
+        count += 1;
+    }
+    count
+}
