@@ -108,7 +108,7 @@ impl BitRows {
     /// Estimates from some of the rows.
     pub(crate) fn sample(&self) -> Sample {
         // An odd step, since mazes alternate between two kinds of row.
-        let step = if self.shape.rows > 64 { 7 } else { 1 };
+        let step = (self.shape.rows / 8).min(7) | 1;
         let mut sample = Sample { open_cells: 0, overlaps: 0 };
         for row in (1..=self.shape.rows).step_by(step) {
             let mut carry = 0;

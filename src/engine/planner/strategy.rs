@@ -6,6 +6,7 @@ use crate::bitmap::passability::Passability;
 use crate::engine::answer::Route;
 use crate::engine::error::{SearchError, inside};
 use crate::engine::field::CostMap;
+use crate::engine::kernel::corridors;
 use crate::engine::kernel::trip::Trip;
 use crate::engine::router::strategy::{EntrySearch, EvenKernel, EvenSearch, Verdict};
 use crate::engine::router::{EntryCost, Router};
@@ -106,10 +107,12 @@ impl Planner {
         // Landmarks know the dearer cells, so they could overestimate the ground that is searched here.
         let bound =
             Some(bound).filter(|_| is_even && !self.landmarks.is_empty() && costs.open.is_open(start));
-        // Counting steps is faster than jumping, unless the landmarks show that the way winds.
+        // Counting steps is faster than jumping, unless the landmarks show that the way winds, and it is no maze.
         let gap = start.manhattan(goal) as u64;
-        let winds =
-            |bound: &dyn Fn(Pos) -> u64| bound(start) > (gap + 4 + gap / 32).saturating_mul(prices.straight);
+        let winds = |bound: &dyn Fn(Pos) -> u64| {
+            bound(start) > (gap + 4 + gap / 32).saturating_mul(prices.straight)
+                && !corridors::suits(costs, self.shape, [start, goal])
+        };
         if let Some(tiles) = &costs.tiles
             && (matches!(search.kernel, EvenKernel::JumpPoints) || bound.is_some_and(winds))
         {

@@ -57,7 +57,7 @@ pub(super) fn by_branching<M: Mark>(
         for &(row, col) in &STRAIGHTS {
             let mark = square[row][col].get();
             if mark.is_free(rank) {
-                square[row][col].set(mark.take(true, rank));
+                square[row][col].set(mark.take(rank));
                 spare[taken] = narrow(corner + row * stride + col);
                 taken += 1;
             }
@@ -66,19 +66,34 @@ pub(super) fn by_branching<M: Mark>(
     taken
 }
 
-/// For each set of straight moves, as bits: their offsets from the top left of the square, packed to the front.
-#[derive(Default)]
-pub(super) struct Exits([[u32; 4]; 16]);
+/// For each set of straight moves: their offsets from the top left of the square, packed to the front, and how
+/// many there are. A set is numbered in base 3, where the compiler adds each digit straight from its comparison.
+pub(super) struct Exits {
+    offsets: [[u32; 4]; SETS],
+    counts: [u8; SETS],
+}
+
+/// One more than 1111 in base 3.
+const SETS: usize = 41;
+
+impl Default for Exits {
+    fn default() -> Self {
+        Self { offsets: [[0; 4]; SETS], counts: [0; SETS] }
+    }
+}
 
 impl Exits {
-    pub(super) fn new(stride: usize) -> Self {
-        let mut exits = Self::default();
+    pub(super) fn fit(&mut self, stride: usize) {
+        let mut numbers = [0; 16];
         for free in 1..16_usize {
-            let (row, col) = STRAIGHTS[free.trailing_zeros() as usize];
-            let [second, third, fourth, _] = exits.0[free & (free - 1)];
-            exits.0[free] = [narrow(row * stride + col), second, third, fourth];
+            let side = free.trailing_zeros();
+            let rest = numbers[free & (free - 1)];
+            numbers[free] = rest + 3_usize.pow(side);
+            let (row, col) = STRAIGHTS[side as usize];
+            let [second, third, fourth, _] = self.offsets[rest];
+            self.offsets[numbers[free]] = [narrow(row * stride + col), second, third, fourth];
+            self.counts[numbers[free]] = self.counts[rest] + 1;
         }
-        exits
     }
 }
 
@@ -92,8 +107,6 @@ pub(super) fn by_table<M: Mark>(
     exits: &Exits,
     rank: u32,
 ) -> usize {
-    /// A digit for each number below 16: how many bits it has.
-    const BIT_COUNTS: u64 = 0x4332_3221_3221_2110;
     let mut taken = 0_u32;
     each_square(marks, stride, frontier, |square, corner| {
         // All the loads come first, so that none waits for a store whose address depends on another.
@@ -103,12 +116,12 @@ pub(super) fn by_table<M: Mark>(
         }
         let mut free = 0;
         for (side, &(row, col)) in STRAIGHTS.iter().enumerate().rev() {
-            square[row][col].set(marks[side].take(true, rank));
-            free = 2 * free + usize::from(marks[side].is_free(rank));
+            free = 3 * free + usize::from(marks[side].is_free(rank));
+            square[row][col].set(marks[side].take(rank));
         }
-        let cells = exits.0[free].map(|offset| offset.wrapping_add(narrow(corner)));
+        let cells = exits.offsets[free].map(|offset| offset.wrapping_add(narrow(corner)));
         spare[taken as usize..taken as usize + 4].copy_from_slice(&cells);
-        taken += (BIT_COUNTS >> (4 * free) & 7) as u32;
+        taken += u32::from(exits.counts[free]);
     });
     taken as usize
 }
@@ -133,7 +146,7 @@ pub(super) fn diagonals<M: Mark>(
             if mark.is_free(rank)
                 && corners.allows(square[row][1].get().is_open(), square[1][col].get().is_open())
             {
-                square[row][col].set(mark.take(true, rank));
+                square[row][col].set(mark.take(rank));
                 spare[taken] = narrow(corner + row * stride + col);
                 taken += 1;
             }

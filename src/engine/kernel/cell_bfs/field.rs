@@ -29,8 +29,8 @@ impl Mark for Rank {
     }
 
     #[inline]
-    fn take(self, wanted: bool, rank: Rank) -> Self {
-        self.min(if wanted { rank } else { Ranks::UNREACHED })
+    fn take(self, rank: Rank) -> Self {
+        self.min(rank)
     }
 
     #[inline]

@@ -13,8 +13,8 @@ pub(in crate::engine) trait Mark: Copy + Default {
     fn is_open(self) -> bool;
     /// Open, and not in the queue yet.
     fn is_free(self, rank: u32) -> bool;
-    /// The mark taken, if it is free and `wanted`, and otherwise as it is. There must be no branch.
-    fn take(self, wanted: bool, rank: u32) -> Self;
+    /// The mark taken, if it is free, and otherwise as it is. There must be no branch.
+    fn take(self, rank: u32) -> Self;
     /// Makes a taken cell free again.
     fn release(&mut self);
     /// Notes that the cell is the first of its frontier in the queue.
@@ -45,8 +45,8 @@ impl Mark for Flags {
     }
 
     #[inline]
-    fn take(self, wanted: bool, _: u32) -> Self {
-        self & !(FREE * u8::from(wanted))
+    fn take(self, _: u32) -> Self {
+        self & !FREE
     }
 
     #[inline]

@@ -66,7 +66,7 @@ impl<M: Mark> CellBfs<M> {
         self.limit = limit.unwrap_or(u32::MAX);
         self.cut_off = false;
         self.in_the_open = false;
-        self.exits = Exits::new(self.visited.layout.stride());
+        self.exits.fit(self.visited.layout.stride());
     }
 
     /// Adds a cell to the first frontier, unless it is a wall or already there.
@@ -200,7 +200,7 @@ impl<M: Mark> CellBfs<M> {
     fn push(&mut self, map: &dyn Passability, pos: Pos, rank: u32) {
         let index = self.visited.layout.index(pos);
         let mark = self.visited.load(map, index);
-        let was_free = mem::replace(mark, mark.take(true, rank)).is_free(rank);
+        let was_free = mem::replace(mark, mark.take(rank)).is_free(rank);
         self.make_room(1);
         self.queue[self.tail] = narrow(index);
         self.tail += usize::from(was_free);
