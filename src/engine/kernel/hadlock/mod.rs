@@ -25,10 +25,10 @@ use crate::grid::{Pos, Shape};
 /// The second side starts once blocks take more visits than this each. In open country it would only flood
 /// the far side of the goal.
 const VISITS_PER_BLOCK: usize = 8;
-/// From about this many visits to each block, `intervals` is faster, if the walls are smooth.
-const HARD_VISITS_PER_BLOCK: usize = 8;
+/// With no more visits than this to each block, `intervals` is not faster on any ground.
+const LEAST_HARD_VISITS: usize = 3;
 /// Walls are smooth if they have fewer corners than this in a block, on average.
-const SMOOTH_CORNERS_PER_BLOCK: usize = 9;
+const SMOOTH_CORNERS_PER_BLOCK: u64 = 9;
 /// What a level itself counts for, in visits. Many small levels are the sign of a corridor.
 const VISITS_PER_LEVEL: usize = 8;
 /// Counted as loaded from the outset, so that the first few blocks do not decide.
@@ -41,7 +41,7 @@ pub(in crate::engine) const MOST_STARTS: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::engine) enum Patience {
     Endless,
-    /// It gives up if blocks take many visits and the walls have few corners, so that `intervals` will do better.
+    /// It gives up if blocks take many visits for the corners that the walls have, so that `intervals` will do better.
     UnlessSmooth,
 }
 
@@ -127,9 +127,9 @@ fn search(
         let [inward, outward] = levels.sides;
         let blocks = levels.blocks_loaded() + BLOCKS_OF_GRACE;
         let effort = weight * visits + VISITS_PER_LEVEL * inward.levels;
-        if effort > next_look && effort > HARD_VISITS_PER_BLOCK * blocks {
-            next_look = 2 * effort;
-            if levels.wall_corners() < SMOOTH_CORNERS_PER_BLOCK * levels.blocks_loaded() {
+        if effort > next_look && effort > LEAST_HARD_VISITS * blocks {
+            next_look = effort + effort / 2;
+            if suits_intervals(effort, blocks, levels) {
                 return None;
             }
         }
@@ -174,6 +174,15 @@ fn search(
         Some(meeting) if meeting.detours() > most_detours => Outcome::TooLong,
         Some(meeting) => Outcome::Found(trace(levels, goal, meeting, least_steps)),
     })
+}
+
+/// The work of `intervals` grows with the corners of the walls: about as fast as three visits for two corners.
+#[cold]
+fn suits_intervals(effort: usize, blocks: usize, levels: &Levels<'_>) -> bool {
+    let corners = levels.wall_corners() as u64;
+    let loaded = levels.blocks_loaded() as u64;
+    let is_smooth = corners < SMOOTH_CORNERS_PER_BLOCK * loaded;
+    is_smooth && (2 * effort as u64).saturating_mul(loaded) > 3 * corners * blocks as u64
 }
 
 fn trace(levels: &Levels<'_>, goal: Pos, meeting: Meeting, least_steps: usize) -> Vec<Pos> {
