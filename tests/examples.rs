@@ -201,3 +201,30 @@ fn moving_ai_lengths_are_matched() {
         }
     }
 }
+
+#[test]
+fn dungeon_prints_the_stages_and_one_of_three_verdicts() {
+    let stages = "stage 0: key a at (3, 10)\n\
+        stage 1: door A at (2, 6), door A at (4, 9), key b at (2, 3)\n\
+        stage 2: door B at (2, 12), door A at (4, 15), key a at (2, 15), the goal at (6, 15)\n";
+    let sample = "examples/maps/dungeon.txt";
+    let printed = answers("dungeon", &[&sample], b"");
+    let verdict = printed.strip_prefix(stages).unwrap();
+    assert!(
+        verdict.starts_with("soft-lock: ") && verdict.ends_with("D wastes a key on the door at (4, 9)\n")
+    );
+    assert_eq!(answers("dungeon", &[&sample, &"0"], b""), format!("{stages}safe: no play can lose\n"));
+
+    let hopeless = "stage 0: nothing\ncannot be won: (0, 2) needs key b, which is nowhere\n";
+    assert_eq!(answers("dungeon", &[], b"@B$\r\n"), hopeless);
+    let drawn = answers("dungeon", &[&"--show"], b".A@aA$");
+    assert!(drawn.starts_with("1 A @ a A $\n"), "{drawn}");
+    assert!(drawn.ends_with("./@aA$\nsoft-lock: RLL wastes a key on the door at (0, 1)\n"), "{drawn}");
+
+    for (output, cause) in [
+        (run("dungeon", &[], b"@.$$"), "has 2 '$', not 1"),
+        (run("dungeon", &[&sample, &"aB"], b""), "KEYS: column 2"),
+    ] {
+        assert!(!output.status.success() && String::from_utf8(output.stderr).unwrap().contains(cause));
+    }
+}

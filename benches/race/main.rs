@@ -17,6 +17,7 @@ mod oracle;
 mod paths;
 mod planner;
 mod routes;
+mod rules;
 mod scale;
 mod timing;
 mod walks;
@@ -40,6 +41,7 @@ const RACES: &[(&str, Race)] = &[
     ("octile", routes::octile),
     ("trips", routes::short_trips),
     ("state", routes::small_state),
+    ("rules", rules::step_costs),
     ("flow", fields::even),
     ("flow-uneven", fields::uneven),
     ("field-sizes", fields::sizes),

@@ -143,16 +143,20 @@ pub(crate) fn pair<T>(items: &mut [T], width: usize, row: usize, is_downward: bo
 #[expect(clippy::inline_always, reason = "it runs for every run of a sweep")]
 pub(crate) fn insert_run<const N: usize>(mut rows: [&mut [u64]; N], run: Range<usize>) {
     debug_assert!(!run.is_empty());
+    let mut set = |number: usize, mask: u64| {
+        for row in &mut rows {
+            row[number] |= mask;
+        }
+    };
     let last = run.end - 1;
     let mut number = run.start / WORD;
     let mut mask = !0 << (run.start % WORD);
     while number < last / WORD {
-        rows.iter_mut().for_each(|row| row[number] |= mask);
+        set(number, mask);
         number += 1;
         mask = !0;
     }
-    mask &= !0 >> (WORD - 1 - last % WORD);
-    rows.iter_mut().for_each(|row| row[number] |= mask);
+    set(number, mask & !0 >> (WORD - 1 - last % WORD));
 }
 
 /// Calls `visit` with each run of set bits in a row of words, whose last bit is clear.

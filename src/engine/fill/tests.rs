@@ -62,9 +62,9 @@ impl Field {
 fn check(land: &Land, rng: &mut Rng, memory: &mut FillMemory, kernels: &[FieldKernel]) -> usize {
     let mut starts = land.any_starts(rng);
     starts.retain(|start| land.open[start.0]);
-    if rng.chance(10) {
-        // So near the top that the field overflows, or nearly.
-        let toll = u64::from(u32::MAX) - rng.pick(&[3, 2000, 100_000, 3_000_000]);
+    if rng.chance(25) {
+        // So near the top that a sweep or the field overflows, or nearly.
+        let toll = u64::from(u32::MAX >> rng.below(2)) - rng.pick(&[3, 2000, 100_000, 3_000_000]);
         for start in &mut starts {
             start.1 = toll;
         }

@@ -155,7 +155,7 @@ impl Landmarks {
         if unfinished.is_empty() { Ok(true) } else { self.spread_far(costs, prices, unfinished) }
     }
 
-    /// Relaxes from the waiting cells in turn, in place, and leaves those that it does not come to.
+    /// Relaxes from the waiting cells in turn, in place, and leaves those that it does not come to or cannot hold.
     fn spread_nearby(
         &mut self,
         landmark: usize,
@@ -167,6 +167,9 @@ impl Landmarks {
         for _ in 0..waiting.len() + layout.len() / CELLS_PER_LOCAL_REPAIR {
             let Some(cell) = waiting.pop_front() else { return };
             let rank = self.ranks[cell * self.count + landmark];
+            if Ranks::value(rank).is_some_and(|value| u64::from(value) > MOST_VALUE) {
+                return waiting.push_back(cell);
+            }
             prices.find_step(
                 cell,
                 layout.stride(),

@@ -9,6 +9,7 @@ use super::query::Query;
 use crate::bitmap::passability::Passability;
 use crate::engine::kernel::corridors;
 use crate::engine::kernel::hadlock::{self, Patience};
+use crate::engine::kernel::trip::Fan;
 use crate::engine::kernel::{Outcome, block_bfs, greedy, intervals, tiny_bfs};
 use crate::engine::scratch::{Memory, Scratch};
 use crate::grid::{Connectivity, Corners, Neighbourhood, Pos, Shape};
@@ -77,17 +78,17 @@ impl PathKernel {
             }
             Self::TinyBfs => Some(tiny_bfs::path(map, shape, starts, goals, limit)),
             Self::Corridors if !corridors::suits(map, shape, [starts[0], goals[0]]) => None,
-            Self::Corridors => job.out_of_lone_end(|lone, others| {
+            Self::Corridors => job.as_fan(Lone::First, |fan| {
                 let mut memory = Memory::of(scratch, |scratch| &mut scratch.corridors);
-                corridors::path(memory.get(), map, shape, lone, others, limit)
+                corridors::path(memory.get(), fan)
             }),
-            Self::Hadlock(patience) => job.into_lone_end(|others, lone| {
+            Self::Hadlock(patience) => job.as_fan(Lone::Last, |fan| {
                 let mut memory = Memory::of(scratch, |scratch| &mut scratch.hadlock);
-                hadlock::path(memory.get(), map, shape, others, lone, limit, patience)
+                hadlock::path(memory.get(), fan, patience)
             }),
-            Self::Intervals => job.out_of_lone_end(|lone, others| {
+            Self::Intervals => job.as_fan(Lone::First, |fan| {
                 let mut memory = Memory::of(scratch, |scratch| &mut scratch.intervals);
-                intervals::path(memory.get(), map, shape, lone, others, limit)
+                intervals::path(memory.get(), fan)
             }),
             Self::Line => {
                 let (start, goal) = job.nearest_pair(|start, goal| {
@@ -112,33 +113,30 @@ impl PathJob<'_> {
         pairs.min_by_key(|&(start, goal)| length(start, goal))
     }
 
-    /// Runs a kernel that goes from one cell to the nearest of several.
+    /// Runs a kernel for a `Fan`, backwards if the `lone` end of its paths is not the job's.
     #[inline]
-    fn out_of_lone_end(&self, kernel: impl FnOnce(Pos, &[Pos]) -> Option<Outcome>) -> Option<Outcome> {
-        if let [start] = *self.starts {
-            return kernel(start, self.goals);
+    fn as_fan(&self, lone: Lone, kernel: impl FnOnce(Fan<'_>) -> Option<Outcome>) -> Option<Outcome> {
+        let (own_end, other_end) = match lone {
+            Lone::First => (self.starts, self.goals),
+            Lone::Last => (self.goals, self.starts),
+        };
+        let is_backwards = own_end.len() > 1;
+        let (lone, others) = if is_backwards { (other_end, own_end) } else { (own_end, other_end) };
+        debug_assert_eq!(lone.len(), 1);
+        let mut outcome =
+            kernel(Fan { map: self.map, shape: self.shape, lone: lone[0], others, limit: self.limit })?;
+        if is_backwards && let Outcome::Found(cells) = &mut outcome {
+            cells.reverse();
         }
-        debug_assert_eq!(self.goals.len(), 1);
-        kernel(self.goals[0], self.starts).map(reversed)
-    }
-
-    /// Runs a kernel that goes from the nearest of several cells to one.
-    #[inline]
-    fn into_lone_end(self, kernel: impl FnOnce(&[Pos], Pos) -> Option<Outcome>) -> Option<Outcome> {
-        if let [goal] = *self.goals {
-            return kernel(self.starts, goal);
-        }
-        debug_assert_eq!(self.starts.len(), 1);
-        kernel(self.goals, self.starts[0]).map(reversed)
+        Some(outcome)
     }
 }
 
-/// The outcome of a search that ran from the goals to the starts.
-fn reversed(mut outcome: Outcome) -> Outcome {
-    if let Outcome::Found(cells) = &mut outcome {
-        cells.reverse();
-    }
-    outcome
+/// Where a kernel's paths have the lone cell.
+#[derive(Clone, Copy)]
+enum Lone {
+    First,
+    Last,
 }
 
 /// How a flood or a labelling spreads. They count no steps, so any moves that reach the same cells will do.

@@ -106,6 +106,25 @@ fn a_gate_cuts_half_the_map_off_and_joins_it_again() {
     }
 }
 
+/// Each cell that is dug raises the landmarks' values, until they pass what their fields hold.
+#[test]
+fn a_hall_is_dug_far_beyond_the_range_of_the_landmarks() {
+    let rng = &mut Rng(2);
+    let scratch = &mut Scratch::new();
+    let costs = Grid::from_fn(40, 400, |pos| (pos.row < 6 && pos.col < 6).then_some(1)).unwrap();
+    let mut land = Land::new(costs, Neighbourhood::FOUR, [1 << 24; 2]);
+    let mut planner = land.router().planner().unwrap();
+    for col in 6..400 {
+        for row in 0..2 {
+            land.set(Pos::new(row, col), Some(1));
+            planner.set((row, col), Some(1)).unwrap();
+        }
+        let route = planner.route((5, 0), (0, col), scratch).unwrap();
+        assert_eq!(route.map(|route| route.cost()), Some((5 + col as u64) << 24));
+    }
+    check(&planner, &land, rng, scratch);
+}
+
 /// A node budget counts the work, and holds for each of the planner's routes.
 #[test]
 fn landmarks_guide_the_search_and_a_refresh_renews_them() {

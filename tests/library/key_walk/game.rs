@@ -38,13 +38,20 @@ impl Game {
     /// The level with a walker on each `@`.
     pub(super) fn new(level: Grid<Tile>, one_use: &str) -> Self {
         let origins = level.find_all(|&tile| tile == Tile::Start).map(Some).collect();
-        Self { level, origins, in_hand: BTreeMap::new(), one_use: one_use.parse().unwrap() }
+        Self { one_use: one_use.parse().unwrap(), ..Self::from_origins(level, origins) }
+    }
+
+    pub(super) fn from_origins(level: Grid<Tile>, origins: Vec<Option<Pos>>) -> Self {
+        Self { level, origins, in_hand: BTreeMap::new(), one_use: KeySet::new() }
     }
 
     pub(super) fn walks(&self) -> KeyWalk<'_> {
         let mut walks = KeyWalk::new(&self.level).one_use(&self.one_use);
         for origin in &self.origins {
             walks = origin.map_or(walks.clone().start_outside(), |pos| walks.start(pos));
+        }
+        if self.one_use.is_empty() {
+            return walks.keys(&self.beginning().keys);
         }
         self.in_hand.iter().fold(walks, |walks, (&key, &copies)| walks.copies_in_hand(key, copies))
     }
@@ -147,9 +154,16 @@ impl Game {
                 }
             }
         }
+        assert!(walk.legs().flat_map(|leg| leg.cells()).eq(walk.cells()));
         assert_eq!(walk.pickups(), pickups);
         assert_eq!(walk.steps(), walk.legs().map(|leg| leg.cells().len() - 1).sum::<usize>());
         [before_last, world]
+    }
+
+    /// The world after a walk, which is checked.
+    pub(super) fn outcome(&self, walk: &Walk) -> World {
+        let [_, after] = self.replay(walk);
+        after
     }
 
     pub(super) fn has_all_keys(&self, world: &World) -> bool {
@@ -161,7 +175,7 @@ impl Game {
     pub(super) fn check_shortest(&self, all: &Census, walk: Option<Walk>, is_done: impl Fn(&World) -> bool) {
         let least = all.worlds.iter().position(&is_done).map(|first| all.steps[first]);
         assert_eq!(walk.as_ref().map(Walk::steps), least, "\n{}", self.level);
-        assert!(walk.is_none_or(|walk| is_done(&self.replay(&walk)[1])));
+        assert!(walk.is_none_or(|walk| is_done(&self.outcome(&walk))));
     }
 
     /// Checks `can_reach`, `obstacle` and `soft_lock`. Tells whether the goal can be won, and whether lost.

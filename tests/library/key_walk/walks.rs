@@ -1,128 +1,24 @@
 //! Key walks against a search over cells and sets, with every walk replayed.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use gridwave::{Grid, Key, KeySet, KeyWalk, Neighbourhood, Pos, SearchError, Tile, collect_documents};
 
-use gridwave::{Grid, Key, KeySet, KeyWalk, Neighbourhood, Pos, SearchError, Tile, Walk, collect_documents};
-
+use super::game::{Game, World};
 use crate::maps::{self, Rng};
-use crate::policy::{any_level, can_enter};
+use crate::policy::any_level;
 use crate::{oracle, positions, tiles};
 
-struct Case {
-    level: Grid<Tile>,
-    origins: Vec<Option<Pos>>,
-    keys: KeySet,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct World {
-    /// `None` until a walker has entered its start, and while it is outside.
-    places: Vec<Option<Pos>>,
-    keys: KeySet,
-    documents: BTreeSet<Pos>,
-}
-
-impl Case {
-    fn walks(&self) -> KeyWalk<'_> {
-        let add = |walks, origin: &Option<Pos>| match origin {
-            Some(pos) => KeyWalk::start(walks, pos),
-            None => walks.start_outside(),
-        };
-        self.origins.iter().fold(KeyWalk::new(&self.level).keys(&self.keys), add)
-    }
-
-    fn beginning(&self) -> World {
-        World { places: vec![None; self.origins.len()], keys: self.keys.clone(), documents: BTreeSet::new() }
-    }
-
-    /// Moves a walker to `pos`, and tells whether it picks something up. `None` if it may not.
-    fn enter(&self, world: &mut World, walker: usize, pos: Pos) -> Option<bool> {
-        world.places[walker] = Some(pos);
-        can_enter(self.level[pos], &world.keys).then(|| match self.level[pos] {
-            Tile::Key(key) => world.keys.insert(key),
-            Tile::Document => world.documents.insert(pos),
-            _ => false,
-        })
-    }
-
-    /// Where a walker can be put at no cost.
-    fn free_moves(&self, world: &World, walker: usize) -> Vec<Pos> {
-        let rim = || oracle::rim(&self.level, &Neighbourhood::FOUR);
-        match (self.origins[walker], world.places[walker]) {
-            (Some(start), None) => vec![start],
-            (None, place) if place.is_none_or(|pos| rim().contains(&pos)) => rim(),
-            _ => Vec::new(),
-        }
-    }
-
-    /// Every world that can come about, with its fewest steps, in order of those.
-    fn worlds(&self) -> Vec<(World, usize)> {
-        let (mut queue, mut seen, mut worlds) =
-            (VecDeque::from([(self.beginning(), 0)]), HashSet::new(), Vec::new());
-        while let Some((world, steps)) = queue.pop_front() {
-            if !seen.insert(world.clone()) {
-                continue;
-            }
-            for walker in 0..self.origins.len() {
-                let after = |pos| {
-                    let mut next = world.clone();
-                    self.enter(&mut next, walker, pos).map(|_| next).filter(|next| !seen.contains(next))
-                };
-                self.free_moves(&world, walker)
-                    .into_iter()
-                    .filter_map(after)
-                    .for_each(|next| queue.push_front((next, steps)));
-                let beside = world.places[walker]
-                    .into_iter()
-                    .flat_map(|pos| self.level.neighbours(pos, &Neighbourhood::FOUR));
-                queue.extend(beside.filter_map(after).map(|next| (next, steps + 1)));
-            }
-            worlds.push((world, steps));
-        }
-        worlds
-    }
-
-    fn replay(&self, walk: &Walk) -> World {
-        let (mut world, mut pickups, mut steps) = (self.beginning(), Vec::new(), 0);
-        for leg in walk.legs() {
-            let (walker, cells) = (leg.walker(), leg.cells());
-            assert!(
-                world.places[walker] == Some(cells[0]) || self.free_moves(&world, walker).contains(&cells[0])
-            );
-            assert!(cells.windows(2).all(|pair| pair[0].manhattan(pair[1]) == 1));
-            pickups.extend(
-                cells
-                    .iter()
-                    .filter(|&&pos| self.enter(&mut world, walker, pos).expect("a door before its key")),
-            );
-            steps += cells.len() - 1;
-        }
-        assert!(walk.legs().flat_map(|leg| leg.cells()).eq(walk.cells()));
-        assert_eq!((walk.pickups(), walk.steps()), (&pickups[..], steps));
-        world
-    }
-
-    fn check(&self, goals: &[Pos]) {
-        let worlds = self.worlds();
-        let check = |walk: Option<Walk>, is_done: &dyn Fn(&World) -> bool| {
-            assert_eq!(
-                walk.as_ref().map(Walk::steps),
-                worlds.iter().find(|it| is_done(&it.0)).map(|it| it.1)
-            );
-            assert!(walk.is_none_or(|walk| is_done(&self.replay(&walk))));
-        };
-        check(self.walks().walk_to(goals[0]).unwrap(), &|world| world.places.contains(&Some(goals[0])));
-        check(self.walks().walk_to_nearest(goals).unwrap(), &|world| {
-            world.places.iter().flatten().any(|pos| goals.contains(pos))
-        });
-        let has_all_keys = |world: &World| {
-            self.level.find(|tile| matches!(tile, Tile::Key(key) if !world.keys.contains(*key))).is_none()
-        };
-        check(self.walks().collect_keys().unwrap(), &has_all_keys);
-        let most = worlds.iter().map(|it| it.0.documents.len()).max().unwrap();
-        check(Some(self.walks().collect_documents().unwrap()), &|world| world.documents.len() == most);
-        assert_eq!(self.replay(&self.walks().collect_documents_greedily().unwrap()).documents.len(), most);
-    }
+fn check(game: &Game, goals: &[Pos]) {
+    let all = &game.explore();
+    let documents = |world: &World| game.count(world, Tile::Document);
+    let is_on = |world: &World, goals: &[Pos]| world.places.iter().flatten().any(|pos| goals.contains(pos));
+    game.check_shortest(all, game.walks().walk_to(goals[0]).unwrap(), |world| is_on(world, &goals[..1]));
+    game.check_shortest(all, game.walks().walk_to_nearest(goals).unwrap(), |world| is_on(world, goals));
+    game.check_shortest(all, game.walks().collect_keys().unwrap(), |world| game.has_all_keys(world));
+    let most = all.worlds.iter().map(documents).max().unwrap();
+    game.check_shortest(all, Some(game.walks().collect_documents().unwrap()), |world| {
+        documents(world) == most
+    });
+    assert_eq!(documents(&game.outcome(&game.walks().collect_documents_greedily().unwrap())), most);
 }
 
 /// Keeps the first few documents, since the oracle tries every set of them.
@@ -147,7 +43,8 @@ fn walks_on_open_levels_are_shortest_and_legal() {
         let level = thinned(&any_level(rng, size, 5 - walkers, special), 2);
         let origins = (0..walkers).map(|_| rng.chance(75).then(|| rng.pos(&level))).collect();
         let goals = [(); 3].map(|()| rng.pos(&level));
-        Case { level, origins, keys: (0..rng.below(2)).map(|_| rng.key(4)).collect() }.check(&goals);
+        let in_hand = (0..rng.below(2)).map(|_| (rng.key(4), 1)).collect();
+        check(&Game { in_hand, ..Game::from_origins(level, origins) }, &goals);
     }
 }
 
@@ -172,7 +69,7 @@ fn walks_in_mazes_are_shortest_and_legal() {
         }
         level[rng.pick(&open)] = Tile::Document;
         let origins = (0..walkers).map(|_| Some(rng.pick(&open))).collect();
-        Case { level, origins, keys: KeySet::new() }.check(&[rng.pick(&open), rng.pick(&open)]);
+        check(&Game::from_origins(level, origins), &[rng.pick(&open), rng.pick(&open)]);
     }
 }
 
@@ -189,9 +86,9 @@ fn large_vaults_need_few_nodes() {
             (together.0, together.1.into(), 2_000_000),
         ];
         for (level, starts, budget) in vaults {
-            let case = Case { level, origins: starts.into_iter().map(Some).collect(), keys: KeySet::new() };
+            let game = Game::from_origins(level, starts.into_iter().map(Some).collect());
             assert_eq!(
-                case.replay(&case.walks().node_budget(budget).collect_keys().unwrap().unwrap()).keys.len(),
+                game.outcome(&game.walks().node_budget(budget).collect_keys().unwrap().unwrap()).keys.len(),
                 26
             );
         }
@@ -210,15 +107,15 @@ fn more_than_64_items_are_all_collected() {
 fn past_the_budget_is_an_error_and_the_greedy_walk_still_works() {
     let rng = &mut Rng(1);
     let floor = maps::noise(rng, 90, 90, 20);
-    let case = Case { level: maps::furnish(rng, &floor, 3, 26), origins: vec![None], keys: KeySet::new() };
+    let game = Game::from_origins(maps::furnish(rng, &floor, 3, 26), vec![None]);
     for budget in [0, 100, 20_000] {
         assert_eq!(
-            case.walks().node_budget(budget).collect_documents(),
+            game.walks().node_budget(budget).collect_documents(),
             Err(SearchError::BudgetExceeded { budget })
         );
     }
-    let taken = case.replay(&case.walks().collect_documents_greedily().unwrap()).documents;
-    assert!(taken.len() > 100 && taken.iter().eq(collect_documents(&case.level, &case.keys).documents()));
+    let taken = game.outcome(&game.walks().collect_documents_greedily().unwrap()).used;
+    assert!(taken.len() > 100 && taken.iter().eq(collect_documents(&game.level, &KeySet::new()).documents()));
 }
 
 #[test]
@@ -293,8 +190,8 @@ fn thousands_of_copies_of_a_few_keys_stay_cheap() {
     // The goal is behind a door whose only key is in the far corner.
     (level[(0, 0)], level[(0, 1)], level[(1, 0)]) = (Tile::Floor, Tile::Door(Key(3)), Tile::Wall);
     (level[(69, 69)], level[(35, 35)]) = (Tile::Key(Key(3)), Tile::Start);
-    let case = Case { level, origins: vec![Some(Pos::new(35, 35))], keys: KeySet::new() };
-    let walk = case.walks().node_budget(10_000).walk_to((0, 0)).unwrap().unwrap();
-    let shortest = case.worlds().iter().find(|it| it.0.places == [Some(Pos::new(0, 0))]).unwrap().1;
-    assert_eq!((walk.steps(), case.replay(&walk).keys.len()), (shortest, 4));
+    let game = Game::from_origins(level, vec![Some(Pos::new(35, 35))]);
+    let walk = game.walks().node_budget(10_000).walk_to((0, 0)).unwrap().unwrap();
+    assert_eq!(game.outcome(&walk).keys.len(), 4);
+    game.check_shortest(&game.explore(), Some(walk), |world| world.places == [Some(Pos::new(0, 0))]);
 }

@@ -19,6 +19,7 @@ use self::exits::{ALL, DOWN, ExitMap, LEFT, RIGHT, UP, padded, shift};
 use crate::bitmap::bits::{self, SIDE};
 use crate::bitmap::passability::Passability;
 use crate::engine::kernel::Outcome;
+use crate::engine::kernel::trip::Fan;
 use crate::grid::{Pos, Shape, narrow};
 
 /// The move through each exit, by its bit.
@@ -124,16 +125,12 @@ struct Corridors<'a> {
     distance: usize,
 }
 
-/// A shortest path from `start` to any of `goals`, none of which it is. `None` if it gives up.
+/// A shortest path out of the lone cell. `None` if it gives up.
 ///
 /// A lone goal searches too. Several would cover more ground than they save, so they wait to be found.
 pub(in crate::engine) fn path(
     CorridorMemory(cells): &mut CorridorMemory,
-    map: &dyn Passability,
-    shape: Shape,
-    start: Pos,
-    goals: &[Pos],
-    limit: usize,
+    Fan { map, shape, lone: start, others: goals, limit }: Fan<'_>,
 ) -> Option<Outcome> {
     debug_assert!(!goals.contains(&start) && padded(shape).len() <= Entry::MOST_CELLS);
     let from_both_ends = goals.len() == 1;

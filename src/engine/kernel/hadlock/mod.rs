@@ -19,8 +19,8 @@ use smallvec::SmallVec;
 pub(in crate::engine) use self::levels::HadlockMemory;
 use self::levels::{INWARD, Levels, OUTWARD, Steps, Taken};
 use super::Outcome;
-use crate::bitmap::passability::Passability;
-use crate::grid::{Pos, Shape};
+use super::trip::Fan;
+use crate::grid::Pos;
 
 /// The second side starts once blocks take more visits than this each. In open country it would only flood
 /// the far side of the goal.
@@ -45,15 +45,10 @@ pub(in crate::engine) enum Patience {
     UnlessSmooth,
 }
 
-/// A shortest path from any of `starts` to `goal`, which is not one of them, of at most `limit` steps.
-/// `None` if it runs out of patience.
+/// A shortest path into the lone cell. `None` if it runs out of patience.
 pub(in crate::engine) fn path(
     memory: &mut HadlockMemory,
-    map: &dyn Passability,
-    shape: Shape,
-    starts: &[Pos],
-    goal: Pos,
-    limit: usize,
+    Fan { map, shape, lone: goal, others: starts, limit }: Fan<'_>,
     patience: Patience,
 ) -> Option<Outcome> {
     debug_assert!(!starts.is_empty() && !starts.contains(&goal));

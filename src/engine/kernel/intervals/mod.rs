@@ -18,11 +18,10 @@ use core::ops::Range;
 
 use self::rows::{NEWEST, REACHED, Row, Rows, WORDS};
 use crate::bitmap::bits::WORD;
-use crate::bitmap::blocks::BlockTable;
-use crate::bitmap::blocks::SpanLayout;
-use crate::bitmap::passability::Passability;
+use crate::bitmap::blocks::{BlockTable, SpanLayout};
 use crate::engine::kernel::Outcome;
-use crate::grid::{Pos, Shape, narrow};
+use crate::engine::kernel::trip::Fan;
+use crate::grid::{Pos, narrow};
 
 /// It gives up once it has more than a node for this many cells reached, and a few over.
 const CELLS_PER_NODE: usize = 3;
@@ -90,14 +89,10 @@ struct Finish {
     steps: usize,
 }
 
-/// A shortest path from `start` to any of `goals`, of at most `limit` steps. `None` if it gives up.
+/// A shortest path out of the lone cell. `None` if it gives up.
 pub(in crate::engine) fn path(
     memory: &mut IntervalMemory,
-    map: &dyn Passability,
-    shape: Shape,
-    start: Pos,
-    goals: &[Pos],
-    limit: usize,
+    Fan { map, shape, lone: start, others: goals, limit }: Fan<'_>,
 ) -> Option<Outcome> {
     let IntervalMemory { table, nodes, buckets } = memory;
     let layout = SpanLayout::new(shape);

@@ -3,8 +3,7 @@
 use core::ops::Range;
 
 use crate::bitmap::bits::WORD;
-use crate::bitmap::blocks::BlockTable;
-use crate::bitmap::blocks::SpanLayout;
+use crate::bitmap::blocks::{BlockTable, SpanLayout};
 use crate::bitmap::passability::Passability;
 
 // The words of a span.

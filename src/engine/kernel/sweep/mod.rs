@@ -65,6 +65,7 @@ pub(in crate::engine) fn spread(
     if seeds.iter().any(|seed| seed.rank > safe_source) {
         return Ok(());
     }
+    debug_assert!(ranks.cells.iter().all(|&rank| rank < relax::CEILING || rank == Ranks::UNREACHED));
     for dirty in memory.dirty.iter_mut().chain(&mut memory.put_off) {
         dirty.begin(layout.shape, allowance)?;
     }

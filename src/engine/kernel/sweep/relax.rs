@@ -67,15 +67,14 @@ pub(super) fn straight(sources: &[Rank], targets: &mut [Rank], price: u32) -> bo
 #[inline(always)]
 pub(super) fn three_ways(sources: &[Rank], targets: &mut [Rank], prices: [u32; 2]) -> bool {
     let last = targets.len() - 1;
-    // A lone cell stands in for its own neighbour, which offers nothing.
-    let end = |at: usize, aside: usize| [[sources[at]], [sources[aside]], [sources[aside]]];
-    let has_gained =
-        relax::<1, 3>(end(0, last.min(1)).each_ref().map(|it| &it[..]), &mut targets[..1], offer_at(prices))
-            | relax::<1, 3>(
-                end(last, last.saturating_sub(1)).each_ref().map(|it| &it[..]),
-                &mut targets[last..],
-                offer_at(prices),
-            );
+    let mut lower_end = |end: usize, inward: usize| {
+        let offer = offer_at(prices)([sources[end], sources[inward], sources[inward]]);
+        let rank = targets[end];
+        targets[end] = offer.min(rank);
+        offer < rank
+    };
+    // A lone cell stands in for its own neighbour, and as that offers nothing better.
+    let has_gained = lower_end(0, last.min(1)) | lower_end(last, last.saturating_sub(1));
     has_gained
         | (last > 1 && between_ends(sources, &sources[1..], &sources[2..], &mut targets[1..last], prices))
 }
