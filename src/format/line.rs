@@ -31,6 +31,10 @@ impl<'a> Line<'a> {
         self.text.split(is_blank).filter(|word| !word.is_empty())
     }
 
+    pub(super) fn is_blank(self) -> bool {
+        self.symbols().next().is_none()
+    }
+
     /// The characters that are not blank, with their columns.
     pub(super) fn symbols(self) -> impl Iterator<Item = (usize, char)> {
         (1..).zip(self.text.chars()).filter(|&(_, symbol)| !is_blank(symbol))

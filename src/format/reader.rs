@@ -158,13 +158,16 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn upcoming(&self) -> impl Iterator<Item = Line<'_>> {
+        self.upcoming_with_blanks().filter(|line| !line.is_blank())
+    }
+
+    pub(super) fn upcoming_with_blanks(&self) -> impl Iterator<Item = Line<'_>> {
         let mut end = self.cursor;
-        let lines = core::iter::from_fn(move || {
+        core::iter::from_fn(move || {
             let (text, rest) = split_line(&self.text[end.offset..])?;
             end = Cursor { offset: self.text.len() - rest.len(), line: end.line + 1 };
             Some(Line { text, end })
-        });
-        lines.filter(|line| line.symbols().next().is_some())
+        })
     }
 
     pub(super) fn peek(&self) -> Option<Line<'_>> {

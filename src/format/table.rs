@@ -38,9 +38,11 @@ pub fn read_table<T: FromStr>(input: impl AsRef<[u8]>) -> Result<Grid<T>, Format
     // A spreadsheet writes the unused rows below a table as separators alone.
     let last_used =
         reader.upcoming().filter(|line| !line.symbols().all(|(_, symbol)| is_mark(symbol))).last();
-    for line in
-        reader.upcoming().take_while(|line| last_used.is_none_or(|last| line.end.line <= last.end.line))
-    {
+    let lines = reader.upcoming_with_blanks().skip_while(|line| line.is_blank());
+    for line in lines.take_while(|line| last_used.is_none_or(|last| line.end.line <= last.end.line)) {
+        if line.is_blank() && !(separator == Separator::Blanks && is_empty_row(first, line)) {
+            continue;
+        }
         if separator == Separator::Blanks {
             check_tab_stops(first, line)?;
             check_digit_groups(line)?;
@@ -147,6 +149,12 @@ fn check_digit_groups(line: Line<'_>) -> Result<(), FormatError> {
         }
         _ => Ok(()),
     }
+}
+
+/// Whether a blank line has all the tabs that part the values of the `first`, as an empty row of a sheet does.
+fn is_empty_row(first: Line<'_>, line: Line<'_>) -> bool {
+    let tabs = |text: &str| text.matches('\t').count();
+    tabs(row_text(first)) > 0 && tabs(line.text) >= tabs(first.text.trim_end_matches(is_blank))
 }
 
 fn empty_value(line: Line<'_>, field: &str) -> FormatError {
