@@ -59,8 +59,8 @@ impl KeyWalk<'_> {
         self.with_spender(|spender, _| spender.can_reach(&[goal]))
     }
 
-    /// Why no walk reaches `goal`, or `None` if one does. It costs about what [`can_reach`](Self::can_reach)
-    /// does. See [`Obstacle`] for an example.
+    /// Why no walk reaches `goal`, or `None` if one does. It costs a [`can_reach`](Self::can_reach), and one
+    /// more for each one-use key where those are too few. See [`Obstacle`] for an example.
     ///
     /// # Errors
     /// Those of [every query](Self#errors), or if the budget runs out.
@@ -78,11 +78,9 @@ impl KeyWalk<'_> {
         if self.level.one_use.is_empty() {
             return Ok(None);
         }
-        self.with_spender(|spender, _| {
-            let is_short = !spender.can_reach(&[goal])?;
-            let cause = Cause::TooFewKeys(spender.keys_run_out().clone());
-            Ok(is_short.then(|| Obstacle { goal, doors: Vec::new(), cause }))
-        })
+        let meter = Meter::new(self.limits);
+        let short = rooms::short_keys(&self.level, &Rooms::new(&self.level, &meter)?, &meter, &haul, goal)?;
+        Ok(short.map(|keys| Obstacle { goal, doors: Vec::new(), cause: Cause::TooFewKeys(keys) }))
     }
 
     /// The keys that every walk to `goal` must use, or `None` if there is no walk.

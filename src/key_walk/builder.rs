@@ -20,6 +20,8 @@ use crate::policy::{Key, KeySet, Tile};
 /// | [`required_keys`](Self::required_keys) | the keys that a goal cannot do without |
 /// | [`soft_lock`](Self::soft_lock) | a walk that puts a goal out of reach for good |
 ///
+/// The queries for a walk to a goal or round the items take the search by value, so clone it to ask more.
+///
 /// A walker moves four ways, picks up what it steps on, and may go back over its own steps. Each start adds
 /// a walker. They share their keys, move one at a time, and their steps add up. For your own cell type,
 /// [`map`](Grid::map) the grid to tiles first.

@@ -38,14 +38,15 @@ pub enum Cause {
     KeyIsWalledOff,
     /// Each of these keys lies behind the door of another, or a lone one behind its own.
     KeysLockedIn(KeySet),
-    /// The cell would be in reach if no key were used up. These are the one-use keys that run out.
+    /// The cell would be in reach if these one-use keys were not used up. None of them can be left out, unless the
+    /// budget ran out in finding that.
     TooFewKeys(KeySet),
     /// No start was given. The tile `@` is only a mark.
     NoWalker,
 }
 
 impl Obstacle {
-    /// The locked doors in the way, each with its key. The walkers can come up to each of them.
+    /// The locked doors in the way, each with its key. If no key is used up, the walkers can come up to each.
     ///
     /// The first bars the way to the cell, and each later one the way to the key of the one before. There are
     /// none if the cause is [`WalledOff`](Cause::WalledOff), [`TooFewKeys`](Cause::TooFewKeys) or

@@ -4,7 +4,7 @@ use core::iter::FusedIterator;
 use core::ops::Range;
 
 use super::places::Places;
-use crate::grid::{Pos, Shape};
+use crate::grid::{Grid, Pos, Shape};
 use crate::key_walk::lists::Lists;
 use crate::policy::Key;
 
@@ -21,6 +21,7 @@ use crate::policy::Key;
 /// let stages = KeyWalk::new(&level).start((0, 2)).stages()?;
 /// assert_eq!(stages.count(), 3);
 /// assert_eq!([0, 2, 5, 7].map(|col| stages.get((0, col))), [Some(1), Some(0), Some(2), None]);
+/// assert_eq!(stages.to_grid()[(0, 5)], Some(2));
 /// assert_eq!(stages.keys(1), [(Pos::new(0, 0), Key::try_from('b')?)]);
 /// assert_eq!(stages.documents(2), [Pos::new(0, 5)]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -71,6 +72,12 @@ impl Stages {
     /// Each reached cell with its stage, in reading order.
     pub fn iter(&self) -> StagesIter<'_> {
         StagesIter { stages: self, cells: 0..self.shape.len() }
+    }
+
+    /// What [`get`](Self::get) says of every cell.
+    #[must_use]
+    pub fn to_grid(&self) -> Grid<Option<usize>> {
+        Grid::assemble(self.shape, self.shape.positions().map(|pos| self.get(pos)).collect())
     }
 }
 

@@ -7,11 +7,13 @@ mod flood;
 mod graph;
 mod obstacle;
 mod required;
+mod shortage;
 mod spender;
 mod stages;
 
 pub(super) use graph::Rooms;
 pub(super) use obstacle::obstacle;
 pub(super) use required::required_keys;
+pub(super) use shortage::short_keys;
 pub(super) use spender::Spender;
 pub(super) use stages::stages;

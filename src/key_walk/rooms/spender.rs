@@ -18,7 +18,6 @@ use crate::grid::Pos;
 use crate::key_walk::arrays::{Array, Arrays};
 use crate::key_walk::level::Level;
 use crate::key_walk::meter::Meter;
-use crate::policy::KeySet;
 
 /// What to do about the set of doors that the search has just come to.
 enum Verdict {
@@ -62,7 +61,6 @@ pub(in crate::key_walk) struct Spender<'a> {
     door_sets: Arrays,
     opened: Array,
     path: Vec<Opening>,
-    keys_run_out: KeySet,
 }
 
 impl<'a> Spender<'a> {
@@ -80,12 +78,7 @@ impl<'a> Spender<'a> {
         // One pass over the level is free.
         flood.work = 0;
         let door_sets = Arrays::new(flood.meter, flood.rooms.places.doors.len(), 1)?;
-        Ok(Self { flood, door_sets, opened: Array::default(), path: Vec::new(), keys_run_out: KeySet::new() })
-    }
-
-    /// The keys for which some search has met a door with no copy in hand.
-    pub(in crate::key_walk) fn keys_run_out(&self) -> &KeySet {
-        &self.keys_run_out
+        Ok(Self { flood, door_sets, opened: Array::default(), path: Vec::new() })
     }
 
     /// Whether some play from here reaches one of `goals`.
@@ -232,9 +225,7 @@ impl<'a> Spender<'a> {
     fn try_doors_from(&mut self, first: usize, style: Style, seen: &mut Seen) -> Result<bool, SearchError> {
         for index in first..self.flood.shut().len() {
             let door = self.flood.shut()[index];
-            if !self.flood.can_open(door) {
-                self.keys_run_out.insert(self.flood.key_of(door));
-            } else if self.is_worth_a_key(door, style) && self.try_door(index, Some(index + 1), seen)? {
+            if self.is_worth_a_key(door, style) && self.try_door(index, Some(index + 1), seen)? {
                 return Ok(true);
             }
         }

@@ -118,16 +118,30 @@ fn every_link_of_an_obstacle_is_true() {
                 );
             }
             Cause::TooFewKeys(keys) => {
-                let plenty =
-                    keys.iter().fold(game.walks(), |walks, key| walks.copies_in_hand(key, usize::MAX));
-                assert!(haul.region().contains(goal) && !keys.is_empty());
-                assert!(keys.iter().all(|key| game.one_use.contains(key)));
-                assert_ne!(plenty.obstacle(goal).unwrap().as_ref(), Some(&obstacle));
+                let reaches_if_lasting = |lasting: &dyn Fn(Key) -> bool| {
+                    let one_use = game.one_use.iter().filter(|&key| !lasting(key)).collect();
+                    Game { one_use, ..game.clone() }.explore().can_come_to(goal)[0]
+                };
+                assert!(reaches_if_lasting(&|key| keys.contains(key)));
+                assert!(
+                    keys.iter().all(|spared| !reaches_if_lasting(&|key| key != spared && keys.contains(key)))
+                );
             }
             cause => panic!("{cause:?} has no test"),
         }
     }
     assert_eq!(causes.len(), 5);
+}
+
+#[test]
+fn only_the_keys_that_are_short_on_the_way_are_blamed_and_all_of_them() {
+    for (level, short) in [("AA@BB$", "b"), ("@AABB$", "ab"), ("@ABBC$", "b")] {
+        let level = tiles(level);
+        let walks = KeyWalk::new(&level).starts(level.find(|&tile| tile == Tile::Start));
+        let keys = "abc".parse().unwrap();
+        let obstacle = walks.keys(&keys).one_use(&keys).obstacle((0, 5)).unwrap().unwrap();
+        assert_eq!(obstacle.cause(), &Cause::TooFewKeys(short.parse().unwrap()));
+    }
 }
 
 #[test]
