@@ -1,26 +1,23 @@
 //! What `Costs` and `FlowField` both hold: a cost for each cell reached, and the way back from it.
 
 use alloc::vec::Vec;
-use core::fmt;
 use core::iter::{self, FusedIterator};
+use core::{fmt, mem};
 
+use super::tree::{self, TreeNode};
 use crate::engine::field::{CellMap, CellMapIter, Code, Prices, Ranks};
+use crate::engine::terrain::{Terrain, Way};
 use crate::grid::{Grid, Pos};
-
-/// A position and state that a search reached.
-#[derive(Clone, Copy)]
-pub(in crate::engine) struct TreeNode {
-    pub(in crate::engine) cost: u64,
-    /// Its index in the grid.
-    pub(in crate::engine) cell: u32,
-    /// The node before it. For a start, this is past the end of the tree.
-    pub(in crate::engine) parent: u32,
-}
 
 #[derive(Clone)]
 enum Trail {
     /// The numbers of the cells are their costs, and the way back is found from the prices.
-    Priced(Prices, Vec<Code>),
+    Priced {
+        prices: Prices,
+        codes: Vec<Code>,
+        /// The starts that nothing undercuts, though another may tie with them, in reading order.
+        stops: Vec<Pos>,
+    },
     /// The number of a cell is that of its cheapest node.
     Tree(Vec<TreeNode>),
 }
@@ -33,28 +30,37 @@ pub(in crate::engine) struct CostField {
 }
 
 impl CostField {
-    pub(in crate::engine) fn priced(ranks: Ranks, prices: Prices, codes: Vec<Code>, complete: bool) -> Self {
-        Self { cells: CellMap::Dense(ranks), trail: Trail::Priced(prices, codes), complete }
+    pub(in crate::engine) fn priced(
+        ranks: Ranks,
+        prices: Prices,
+        codes: Vec<Code>,
+        starts: &[(Pos, u64)],
+        complete: bool,
+    ) -> Self {
+        // No step is free, so nothing ties with the cheapest starts.
+        let least = starts.iter().map(|&(_, paid)| paid).min();
+        let is_stop =
+            |&&(pos, paid): &&(Pos, u64)| Some(paid) > least && ranks.get(pos).map(u64::from) == Some(paid);
+        let mut stops: Vec<Pos> = starts.iter().filter(is_stop).map(|&(pos, _)| pos).collect();
+        stops.sort_unstable();
+        Self { cells: CellMap::Dense(ranks), trail: Trail::Priced { prices, codes, stops }, complete }
     }
 
     pub(in crate::engine) fn tree(cheapest: CellMap, tree: Vec<TreeNode>, complete: bool) -> Self {
         Self { cells: cheapest, trail: Trail::Tree(tree), complete }
     }
 
-    /// In a tree with one state, lets `choose` pick another parent, of lower cost, for each cell but the starts.
-    pub(in crate::engine) fn relink(&mut self, choose: impl Fn(Pos, u64) -> Option<Pos>) {
-        let Trail::Tree(tree) = &mut self.trail else { return };
-        let len = tree.len();
-        for node in tree.iter_mut().filter(|node| (node.parent as usize) < len) {
-            let parent = choose(self.cells.shape().pos(node.cell as usize), node.cost);
-            node.parent = parent.and_then(|pos| self.cells.get(pos)).unwrap_or(node.parent);
+    /// Of equally cheap ways over the `terrain` that was searched, makes it give a straight one.
+    pub(in crate::engine) fn straighten(&mut self, terrain: &dyn Terrain, back: Way) {
+        if let Trail::Tree(nodes) = &mut self.trail {
+            tree::straighten(nodes, self.cells.shape(), |pos| self.cells.get(pos), terrain, back);
         }
     }
 
     #[inline]
     fn cost(&self, number: u32) -> u64 {
         match &self.trail {
-            Trail::Priced(..) => number.into(),
+            Trail::Priced { .. } => number.into(),
             Trail::Tree(tree) => tree[number as usize].cost,
         }
     }
@@ -70,7 +76,7 @@ impl CostField {
 
     pub(super) fn to_grid(&self) -> Grid<Option<u64>> {
         match &self.trail {
-            Trail::Priced(..) => self.cells.to_grid(u64::from),
+            Trail::Priced { .. } => self.cells.to_grid(u64::from),
             Trail::Tree(tree) => self.cells.to_grid(|number| tree[number as usize].cost),
         }
     }
@@ -78,10 +84,13 @@ impl CostField {
     /// The cells from `pos` back to a start. There are none if it was not reached.
     pub(super) fn back_from(&self, pos: Pos) -> impl Iterator<Item = Pos> {
         let (by_prices, by_parents) = match (&self.trail, &self.cells) {
-            (Trail::Priced(prices, codes), CellMap::Dense(ranks)) => {
-                (Some(prices.descend(ranks, codes, pos)), None)
+            (Trail::Priced { prices, codes, stops }, CellMap::Dense(ranks)) => {
+                let mut has_stopped = false;
+                let goes_on =
+                    move |pos: &Pos| !mem::replace(&mut has_stopped, stops.binary_search(pos).is_ok());
+                (Some(prices.descend(ranks, codes, pos).take_while(goes_on)), None)
             }
-            (Trail::Priced(..), CellMap::Listed(..)) => unreachable!("`priced` takes a whole field"),
+            (Trail::Priced { .. }, CellMap::Listed(..)) => unreachable!("`priced` takes a whole field"),
             (Trail::Tree(tree), cells) => {
                 let first = cells.get(pos).map(|number| &tree[number as usize]);
                 let nodes = iter::successors(first, |node| tree.get(node.parent as usize));

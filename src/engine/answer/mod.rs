@@ -9,6 +9,7 @@ mod region;
 mod route;
 mod shortest_paths;
 mod state_graph;
+mod tree;
 
 pub use components::{Bounds, Components, ComponentsIter};
 pub use cost_field::CostsIter;
@@ -20,6 +21,7 @@ pub use route::Route;
 pub use shortest_paths::ShortestPaths;
 pub use state_graph::{StateGraph, StateGraphIter};
 
-pub(super) use cost_field::{CostField, TreeNode};
+pub(super) use cost_field::CostField;
 pub(super) use distances::Field;
 pub(super) use state_graph::GraphMove;
+pub(super) use tree::TreeNode;

@@ -5,10 +5,11 @@ use core::hash::Hash;
 use core::iter::{self, FusedIterator};
 use core::ops::Range;
 
-use super::cost_field::TreeNode;
 use super::region::Region;
 use super::route::Route;
+use super::tree::{self, TreeNode};
 use crate::collections::interner::Interner;
+use crate::engine::terrain::{Terrain, Way};
 use crate::grid::{Pos, Shape, narrow};
 
 /// A move between two nodes, by their numbers.
@@ -104,6 +105,12 @@ impl<S> StateGraph<S> {
             self.shape,
             self.iter().zip(is_on).filter_map(|((pos, ..), is_on)| is_on.then_some(pos)),
         )
+    }
+
+    /// Of equally cheap routes over the `terrain` that was searched, makes it give a straight one.
+    pub(in crate::engine) fn straighten(&mut self, terrain: &dyn Terrain) {
+        let node_at = |pos| self.nodes.get(&(narrow(self.shape.index(pos)), 0));
+        tree::straighten(&mut self.tree, self.shape, node_at, terrain, Way::Into);
     }
 
     fn node(&self, number: u32) -> (Pos, &S, u64) {

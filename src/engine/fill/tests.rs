@@ -95,6 +95,17 @@ fn check(land: &Land, rng: &mut Rng, memory: &mut FillMemory, kernels: &[FieldKe
 }
 
 #[test]
+fn a_sweep_takes_only_even_ground_on_which_a_diagonal_is_no_short_cut() {
+    let fits = |costs: [u64; 2], weights| {
+        let land = Land::new(Grid::from_rows([costs.map(Some)]).unwrap(), Neighbourhood::EIGHT, weights);
+        let Field { open, prices, .. } = &Field::new(&land, Payer::Nearer, &[]).unwrap();
+        sweep::fits(Surface { open, prices: *prices, codes: &[] })
+    };
+    assert!(fits([3, 3], [2, 2]));
+    assert!(!fits([3, 4], [2, 2]) && !fits([3, 3], [2, 1]) && !fits([1, 1], [1 << 28; 2]));
+}
+
+#[test]
 fn the_sweep_matches_the_oracle_wherever_it_hands_over() {
     let memory = &mut FillMemory::default();
     let mut checked = 0;

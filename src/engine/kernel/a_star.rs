@@ -99,7 +99,7 @@ pub(in crate::engine) fn route(
         if search.memory.ranks.cells[cell] != rank {
             continue;
         }
-        if !least_cost.holds_for(total.min(limit)) {
+        if !least_cost.holds_on_the_way(u64::from(rank - 1), total.min(limit)) {
             return Ok(Ending::Stale);
         }
         search.surround(pos);

@@ -11,7 +11,7 @@ use crate::engine::field::{CellMap, Payer};
 use crate::engine::kernel::best_first::{BestFirst, Limits};
 use crate::engine::move_policy::{MovePolicy, Moves, Node};
 use crate::engine::scratch::{Memory, Scratch};
-use crate::engine::terrain::{Terrain, Way, straightest_step};
+use crate::engine::terrain::{Terrain, Way};
 use crate::grid::Grid;
 
 impl<T, P: MovePolicy<T>> Router<'_, T, P>
@@ -104,7 +104,11 @@ where
         let mut search = BestFirst::new(&mut memory.get().best_first, self.grid, self.limits);
         search.keep_moves();
         let complete = search.exhaust(&self.policy, &self.starts)?;
-        Ok(search.into_state_graph(complete)?)
+        let mut graph = search.into_state_graph(complete)?;
+        if let Some(terrain) = self.policy.__terrain(&self.grid) {
+            graph.straighten(terrain.0);
+        }
+        Ok(graph)
     }
 }
 
@@ -162,11 +166,8 @@ where
         let mut search = BestFirst::new(&mut memory.get().best_first, self.grid, limits);
         let complete = search.exhaust(self.policy, self.starts)?;
         let mut field = search.cost_field(complete)?;
-        if let Some(terrain) = self.terrain.filter(|terrain| terrain.expander().has_ties()) {
-            field.relink(|pos, cost| {
-                straightest_step(terrain, pos, cost, self.back, &|pos| search.least(pos, 0))
-                    .map(|(pos, _)| pos)
-            });
+        if let Some(terrain) = self.terrain {
+            field.straighten(terrain, self.back);
         }
         Ok(field)
     }

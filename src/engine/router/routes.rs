@@ -126,8 +126,10 @@ where
 
     /// A cheapest route to `goal`, or else to the cell closest to it that is in reach and within the cost limit.
     ///
-    /// If the node budget runs out, it gives the best route so far, so a budget holds a query to a frame. Of
-    /// equally close cells it takes the cheapest. Closeness is as for [`path_towards`](crate::Search::path_towards),
+    /// If the node budget runs out, it gives the best route so far, so a budget holds a query to a frame. Give a
+    /// [`min_cost`](crate::EntryCost::min_cost) too, or it also scans round both ends as far as its cost could lead.
+    ///
+    /// Of equally close cells it takes the cheapest. Closeness is as for [`path_towards`](crate::Search::path_towards),
     /// and the Manhattan distance for a policy of your own. The answer is `None` only if there is no start within
     /// the limit.
     ///
@@ -216,7 +218,8 @@ where
                     if let Some(least_cost) = least_cost.as_mut().filter(|least_cost| !least_cost.is_final())
                     {
                         let total = node.cost().saturating_add(estimator.estimate(node.pos(), node.state()));
-                        is_stale = !least_cost.holds_for(total.min(limits.cost.unwrap_or(u64::MAX)));
+                        is_stale = !least_cost
+                            .holds_on_the_way(node.cost(), total.min(limits.cost.unwrap_or(u64::MAX)));
                     }
                     if let Some(gap) = gap {
                         let this = Closest { gap: gap(node.pos()), cost: node.cost(), node: closed };

@@ -10,6 +10,9 @@ use core::ops::Range;
 use super::traits::Terrain;
 use crate::grid::Pos;
 
+/// A search that needs more than one part in so many of the whole way's windows gets them at once.
+const NEAR_SHARE: u64 = 8;
+
 #[derive(Clone)]
 struct Window {
     rows: Range<usize>,
@@ -136,13 +139,39 @@ impl<'a> LeastCost<'a> {
         cost <= self.holds_up_to || self.widen(cost)
     }
 
+    /// As `holds_for`, as far as a node needs that has `cost`, and with its estimate `total`.
+    ///
+    /// While the goals are far, it is enough that the window round the starts alone holds every way as cheap as
+    /// the node's. So a search that is shut in, or cut short, reads only what is near.
+    #[inline]
+    pub(in crate::engine) fn holds_on_the_way(&mut self, cost: u64, total: u64) -> bool {
+        total <= self.holds_up_to || {
+            let near = cost.saturating_add(cost - self.paid).saturating_add(1);
+            near <= self.holds_up_to || self.widen_on_the_way(near, total)
+        }
+    }
+
+    #[cold]
+    fn widen_on_the_way(&mut self, near: u64, total: u64) -> bool {
+        if (near - self.paid) < (total - self.paid) / NEAR_SHARE {
+            self.scan_for(near, |steps| steps)
+        } else {
+            self.widen(total)
+        }
+    }
+
     #[cold]
     fn widen(&mut self, cost: u64) -> bool {
+        // Once may be all that is asked. A search that comes back keeps getting dearer, so it gets more to spare.
+        let has_widened = core::mem::replace(&mut self.has_widened, true);
+        self.scan_for(cost, |steps| if has_widened { steps } else { steps / 8 + 2 })
+    }
+
+    /// Scans what routes of up to `cost` need, and some `spare` steps. Tells whether `least` still holds.
+    fn scan_for(&mut self, cost: u64, spare: impl Fn(u64) -> u64) -> bool {
         let before = self.least;
         let steps = (cost - self.paid) / self.cheapest_move().max(1) / 2 + 1;
-        // Once may be all that is asked. A search that comes back keeps getting dearer, so it gets more to spare.
-        let spare = if core::mem::replace(&mut self.has_widened, true) { steps } else { steps / 8 + 2 };
-        self.scan(steps.saturating_add(spare).try_into().unwrap_or(usize::MAX));
+        self.scan(steps.saturating_add(spare(steps)).try_into().unwrap_or(usize::MAX));
         self.least == before
     }
 

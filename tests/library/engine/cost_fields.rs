@@ -46,9 +46,19 @@ fn both_fields_match_the_oracle_and_lead_where_they_say() {
             assert_eq!(there.map(|path| paid(&path, path.start())), costs.get(pos));
             let back = flow.path_from(pos).inspect(|path| assert_eq!(path.start(), pos));
             assert_eq!(flow.next_step(pos), back.as_ref().and_then(Path::next_step));
+            let stays = flow.get(pos).is_none_or(|cost| starts.contains(&(pos, cost)));
+            assert_eq!(flow.next_step(pos).is_none(), stays);
             assert_eq!(back.map(|path| paid(&path, path.end())), flow.get(pos));
         }
     }
+}
+
+#[test]
+fn a_walker_stays_on_a_start_that_another_only_ties_with() {
+    let grid = Grid::filled(1, 3, 1).unwrap();
+    let router = Router::over(&grid, |_, &cost| Some(cost)).start((0, 2)).start_with_cost((0, 1), (), 1);
+    let flow = router.flow_field().unwrap();
+    assert_eq!(flow.path_from((0, 0)).unwrap().cells(), positions([(0, 0), (0, 1)]));
 }
 
 #[test]

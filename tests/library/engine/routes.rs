@@ -143,6 +143,21 @@ fn a_short_trip_reads_little_of_a_large_map_with_no_min_cost() {
 }
 
 #[test]
+fn a_search_that_is_cut_short_or_shut_in_reads_little_of_the_way_to_a_far_goal() {
+    let rng = &mut Rng(1);
+    let grid = Grid::from_fn(1000, 1000, |_| rng.pick(&[1, 2, 3])).unwrap();
+    let calls = Cell::new(0);
+    let cost = |pos: Pos, &cost: &u64| {
+        calls.set(calls.get() + 1);
+        (pos.manhattan((500, 0)) != 3).then_some(cost)
+    };
+    let route = Router::over(&grid, cost).start((0, 0)).node_budget(100).route_towards((999, 999));
+    assert!(route.unwrap().unwrap().steps() > 5 && calls.take() < 20_000);
+    assert_eq!(Router::over(&grid, cost).start((500, 0)).route_to((999, 999)), Ok(None));
+    assert!(calls.take() < 2000);
+}
+
+#[test]
 fn a_policy_by_value_or_by_reference_takes_the_same_kernel() {
     let grid = maps::rooms(&mut Rng(1), 100, 10);
     let land = maps::mainland(&grid);
@@ -275,6 +290,7 @@ fn every_way(
         by_cell().route_until(|node| node.pos() == goal),
         by_step().route_to(goal),
         by_step().route_towards(goal),
+        by_cell().state_graph().map(|graph| graph.route_to(goal, &())),
     ];
     let field = Search::over(open, |_, &open| open).neighbourhood(moves).start(start).distances().unwrap();
     let paths = [

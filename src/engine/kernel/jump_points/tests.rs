@@ -74,6 +74,32 @@ fn every_pattern_of_walls_on_three_by_four() {
     }
 }
 
+/// Without its pruning the search would give the same routes, only later.
+#[test]
+fn only_the_ends_of_a_wall_are_jump_points() {
+    let memory = &mut JumpMemory::default();
+    let open = Grid::from_fn(15, 15, |pos| pos.col != 7 || !(3..12).contains(&pos.row)).unwrap();
+    let shape = open.shape();
+    let tiles = BitTiles::whole(&open, shape, &mut Allowance::new(None)).unwrap();
+    for (start, goal) in
+        [((7, 4), (7, 10)), ((6, 10), (8, 4))].map(|(start, goal)| (Pos::from(start), Pos::from(goal)))
+    {
+        for corners in CORNERS {
+            let rule = JumpRule::new(Connectivity::Eight(corners), [10, 14].into(), shape, 0).unwrap();
+            let trip = Trip { shape, starts: &[(start, 0)], goals: &[goal], limit: None };
+            assert!(matches!(route(memory, &tiles, rule, trip, None), Ok(Outcome::Found(_))));
+            // A straight jump ends on the goal or by the wall's end. Only a ray pauses elsewhere.
+            let jumped = memory.nodes.iter().filter(|node| (node.heading.0 == 0) != (node.heading.1 == 0));
+            let is_by_an_end = |pos: Pos| [(3, 7), (11, 7)].iter().any(|&end| pos.chebyshev(end.into()) == 1);
+            assert!(
+                jumped.clone().count() > 0
+                    && jumped.clone().all(|node| node.pos == goal || is_by_an_end(node.pos))
+            );
+            assert!(memory.nodes.len() <= 20, "{} nodes with {corners:?}", memory.nodes.len());
+        }
+    }
+}
+
 #[test]
 fn prices_past_the_edges_allow_no_jumps() {
     let shape = Shape { rows: 9, cols: 9 };

@@ -62,7 +62,7 @@ impl<'a> WholeField<'a> {
         let filled = kernel.fill(fill, &mut ranks, surface, seeds, limit, allowance)?;
         let codes = if prices.is_even() { Vec::new() } else { mem::take(&mut cost_map.codes) };
         Ok((filled != Filled::Overflowed)
-            .then(|| CostField::priced(ranks, prices, codes, filled == Filled::Whole)))
+            .then(|| CostField::priced(ranks, prices, codes, self.starts, filled == Filled::Whole)))
     }
 
     /// Reads the open cells, and their codes too unless all have one small cost. It returns the range of the codes.
