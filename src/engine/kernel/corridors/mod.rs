@@ -171,14 +171,10 @@ impl Corridors<'_> {
         let sides = if goals.len() == 1 { 2 } else { 1 };
         let mut steps = 0;
         let mut loops = 0;
-        let mut last_chance = usize::MAX;
-        while self.head < self.tail && self.distance <= last_chance {
+        // A side that could meet the other would have queued the step that does, so it would not have died out.
+        while self.head < self.tail && !(sides == 2 && self.is_one_sided()) {
             if (self.distance - 1) * sides > limit {
                 return Some(Outcome::TooLong);
-            }
-            // Once a side has died out, only what is queued already can still meet it.
-            if sides == 2 && self.is_one_sided() {
-                last_chance = last_chance.min(self.distance + 1);
             }
             self.make_room()?;
             let entry = self.queue[self.head];

@@ -135,6 +135,25 @@ fn corridors_match_the_oracle_and_serve_mazes() {
     bench.check_on_winding_maps();
 }
 
+/// These have every way in which two sides can meet, or die out, within a step of each other.
+#[test]
+fn corridors_on_every_small_pattern_of_walls() {
+    let mut bench = Bench::new(PathKernel::Corridors, Neighbourhood::FOUR);
+    for pattern in 0..1_u32 << 15 {
+        let open = Grid::from_fn(3, 5, |pos| pattern >> (5 * pos.row + pos.col) & 1 == 1).unwrap();
+        let cells: Vec<Pos> = open.find_all(|&open| open).collect();
+        if !cells.is_empty() && corridors::suits(&open, open.shape(), [cells[0]; 2]) {
+            bench.check(&open, Rng(pattern.into()).pick(&cells), &cells);
+        }
+    }
+    assert!(
+        bench.found > 50_000 && bench.given_up < bench.found / 20,
+        "{} to {}",
+        bench.found,
+        bench.given_up
+    );
+}
+
 #[test]
 fn intervals_match_the_oracle_and_serve_wide_mazes() {
     let mut bench = Bench::new(PathKernel::Intervals, Neighbourhood::FOUR);
