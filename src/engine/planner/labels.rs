@@ -168,3 +168,31 @@ impl Labels {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Labels that were made afresh would be as right, only later.
+    #[test]
+    fn an_edit_costs_what_the_smaller_side_holds() {
+        let allowance = &mut Allowance::new(None);
+        let grid = Grid::filled(100, 100, true).unwrap();
+        let open = &mut BitRows::default();
+        open.load_from(&grid, grid.shape(), allowance).unwrap();
+        let mut labels = Labels::new(grid.shape(), &Neighbourhood::FOUR, allowance).unwrap();
+        labels.rebuild(open);
+        // A pillar, a wall that cuts off a corner of three cells, and a gap in it.
+        for (pos, is_open, is_joined) in [
+            ((50, 50), false, true),
+            ((0, 2), false, true),
+            ((1, 1), false, true),
+            ((2, 0), false, false),
+            ((1, 1), true, true),
+        ] {
+            open.set(pos.into(), is_open);
+            assert_eq!(labels.toggle(pos.into(), open, &mut 200), Some(()));
+            assert_eq!(labels.get(Pos::new(0, 0)) == labels.get(Pos::new(99, 99)), is_joined);
+        }
+    }
+}

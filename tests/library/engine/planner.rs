@@ -106,23 +106,19 @@ fn a_gate_cuts_half_the_map_off_and_joins_it_again() {
     }
 }
 
-/// Each cell that is dug raises the landmarks' values, until they pass what their fields hold.
+/// Each cell that is dug raises the landmarks' values, until they pass what a sweep can compare.
 #[test]
-fn a_hall_is_dug_far_beyond_the_range_of_the_landmarks() {
-    let rng = &mut Rng(2);
-    let scratch = &mut Scratch::new();
-    let costs = Grid::from_fn(40, 400, |pos| (pos.row < 6 && pos.col < 6).then_some(1)).unwrap();
-    let mut land = Land::new(costs, Neighbourhood::FOUR, [1 << 24; 2]);
+fn a_short_cut_into_a_hall_that_was_dug_beyond_the_range_of_the_landmarks() {
+    let cost = |pos: Pos| (pos.row < 8 && (pos.row != 4 || pos.col == 19)).then_some(1);
+    let mut land = Land::new(Grid::from_fn(200, 20, cost).unwrap(), Neighbourhood::FOUR, [1 << 24; 2]);
     let mut planner = land.router().planner().unwrap();
-    for col in 6..400 {
-        for row in 0..2 {
-            land.set(Pos::new(row, col), Some(1));
-            planner.set((row, col), Some(1)).unwrap();
-        }
-        let route = planner.route((5, 0), (0, col), scratch).unwrap();
-        assert_eq!(route.map(|route| route.cost()), Some((5 + col as u64) << 24));
+    for pos in land.costs.positions().filter(|pos| pos.row >= 8).chain([Pos::new(4, 0)]).collect::<Vec<_>>() {
+        land.set(pos, Some(1));
+        planner.set(pos, Some(1)).unwrap();
     }
-    check(&planner, &land, rng, scratch);
+    let route = planner.route((0, 0), (199, 0), &mut Scratch::new()).unwrap();
+    assert_eq!(route.map(|route| route.cost()), Some(199 << 24));
+    check(&planner, &land, &mut Rng(2), &mut Scratch::new());
 }
 
 /// A node budget counts the work, and holds for each of the planner's routes.

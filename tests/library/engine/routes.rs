@@ -98,20 +98,22 @@ fn one_dearer_or_cheaper_cell_is_noticed_on_or_off_the_best_route() {
 /// The road is far from both ends, so only windows that grow with the cost come to it.
 #[test]
 fn a_free_road_is_found_as_far_off_as_it_pays() {
-    for (row, wrap) in (100..135).map(|row| (row, Wrap::Neither)).chain([(2, Wrap::TopBottom)]) {
-        for moves in [Neighbourhood::FOUR, Neighbourhood::EIGHT] {
-            let costs = Grid::from_fn(200, 200, |pos| Some(if pos.row == row { 0 } else { 5 })).unwrap();
-            let ends = if wrap == Wrap::Neither { 99 } else { 195 };
-            let case =
-                Case::new(Land::new(costs, moves.wrapping(wrap), [2, 3]), vec![(Pos::new(ends, 80), 0)]);
-            let goal = Pos::new(ends, 120);
+    let inland = (100..135).map(|road| (road, 99, Wrap::Neither));
+    let across_an_edge = [(2, 195, Wrap::Both), (197, 4, Wrap::Both)];
+    for (road, ends, wrap) in inland.chain(across_an_edge) {
+        for (moves, is_upright) in [(Neighbourhood::FOUR, false), (Neighbourhood::EIGHT, true)] {
+            let turned = |pos: Pos| if is_upright { Pos::new(pos.col, pos.row) } else { pos };
+            let costs =
+                Grid::from_fn(200, 200, |pos| Some(if turned(pos).row == road { 0 } else { 5 })).unwrap();
+            let [start, goal] = [80, 120].map(|along| turned(Pos::new(ends, along)));
+            let case = Case::new(Land::new(costs, moves.wrapping(wrap), [2, 3]), vec![(start, 0)]);
             case.check(&[goal], None, case.router(None, &mut Scratch::new()).route_to(goal));
             let by_step =
                 StepCost::new(&case.land.costs, |step| *step.to_cell).neighbourhood(&case.land.moves);
             case.check(
                 &[goal],
                 None,
-                Router::new(&case.land.costs, by_step.weights(2, 3)).start((ends, 80)).route_to(goal),
+                Router::new(&case.land.costs, by_step.weights(2, 3)).start(start).route_to(goal),
             );
         }
     }
