@@ -122,3 +122,59 @@ impl Planner {
         Ok(search.run(Some(scratch))?.unless(|route| !is_even && route.cells[1..].iter().any(is_dearer)))
     }
 }
+
+/// The general kernel would give the same routes, only later. So these look at who answers.
+#[cfg(test)]
+mod tests {
+    use core::cell::Cell;
+
+    use super::*;
+    use crate::grid::Neighbourhood;
+
+    const START: Pos = Pos::new(20, 5);
+
+    /// A hall that a wall all but divides.
+    fn planner(moves: Neighbourhood) -> Planner {
+        let hall = Grid::from_fn(40, 40, |pos| pos.col != 20 || pos.row == 0).unwrap();
+        Router::over(&hall, |_, open| open.then_some(2))
+            .neighbourhood(moves)
+            .weights(10, 14)
+            .planner()
+            .unwrap()
+    }
+
+    /// Whether the search of even ground finds the route, and whether it asks the landmarks beyond the start.
+    fn on_even_ground(planner: &Planner, goal: Pos) -> [bool; 2] {
+        let layout = planner.costs.map.layout;
+        let was_guided = Cell::new(false);
+        let bound = |pos: Pos| {
+            was_guided.set(was_guided.get() || pos != START);
+            planner.landmarks.bound_to(layout.index(goal))(layout.index(pos))
+        };
+        let trip = Trip { shape: planner.shape, starts: &[(START, 0)], goals: &[goal], limit: None };
+        let verdict = planner.on_even_ground(trip, &bound, &mut Scratch::new()).unwrap();
+        [matches!(verdict, Verdict::Route(_)), was_guided.get()]
+    }
+
+    #[test]
+    fn jumps_are_guided_on_even_ground_and_serve_while_few_cells_are_dearer() {
+        let mut planner = planner(Neighbourhood::EIGHT);
+        let goal = Pos::new(20, 35);
+        let mut after_paving = |cols: usize, cost: Option<u64>| {
+            (0..cols).for_each(|col| planner.set((39, col), cost).unwrap());
+            on_even_ground(&planner, goal)
+        };
+        assert_eq!(after_paving(0, None), [true, true]);
+        assert_eq!(after_paving(3, Some(9)), [true, false]);
+        assert_eq!(after_paving(15, Some(9)), [false, false]);
+        assert_eq!(after_paving(15, None), [true, true]);
+        assert_eq!(after_paving(15, Some(2)), [true, true]);
+    }
+
+    #[test]
+    fn four_way_routes_jump_only_where_the_way_winds() {
+        let planner = planner(Neighbourhood::FOUR);
+        assert_eq!(on_even_ground(&planner, Pos::new(20, 35)), [true, true]);
+        assert_eq!(on_even_ground(&planner, Pos::new(3, 15)), [true, false]);
+    }
+}

@@ -168,7 +168,21 @@ fn memory_that_cannot_be_had_is_an_error() {
         let refused = router().memory_limit(bytes).landmarks(count).planner().err();
         assert_eq!(refused, Some(SearchError::MemoryLimitExceeded { bytes }));
     }
+    // The limit is for what it keeps, so a route that needs the general kernel may take more.
+    let knights = router().neighbourhood(Neighbourhood::KNIGHT).memory_limit(70_000).planner().unwrap();
+    assert!(knights.route((0, 0), (99, 98), &mut Scratch::new()).unwrap().is_some());
     assert!(router().memory_limit(200_000).planner().is_ok());
+}
+
+#[test]
+fn a_planner_for_a_grid_with_no_cells_refuses_every_position() {
+    for (rows, cols) in [(0, 0), (0, 2_000_000_000), (2_000_000_000, 0)] {
+        let grid = Grid::filled(rows, cols, 1).unwrap();
+        let mut planner = Router::over(&grid, |_, &cost| Some(cost)).planner().unwrap();
+        let outside = SearchError::OutsideGrid { pos: Pos::new(0, 0), rows, cols };
+        assert_eq!(planner.route((0, 0), (0, 0), &mut Scratch::new()), Err(outside.clone()));
+        assert_eq!((planner.set((0, 0), None), planner.refresh()), (Err(outside), Ok(())));
+    }
 }
 
 const _: () = {
