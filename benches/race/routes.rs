@@ -141,18 +141,20 @@ pub(crate) fn short_trips(_: &[Course]) {
     for (name, most) in [("one cost", 1), ("random costs 1 to 3", 3)] {
         let costs = open.map(|&open| u8::from(open) * (1 + rng.below(most) as u8));
         let rival = Rival::new(&costs, WEIGHTS);
+        // This closure could give 0, so the cells must really be read for the least cost.
+        let cells = costs.map(|&cost| if cost == 0 { u8::MAX } else { cost });
+        let router = || {
+            let router = Router::over(&cells, |_, &cost| (cost < u8::MAX).then_some(cost.into()));
+            router.neighbourhood(&EIGHT).weights(WEIGHTS[0].into(), WEIGHTS[1].into())
+        };
         let [mut one, mut other] = [Scratch::new(), Scratch::new()];
         let times = race([
             &mut || {
                 course.run(|start, goal| {
-                    cost(eight_way(&costs).min_cost(1).scratch(&mut one).start(start).route_to(goal))
+                    cost(router().min_cost(1).scratch(&mut one).start(start).route_to(goal))
                 })
             },
-            &mut || {
-                course.run(|start, goal| {
-                    cost(eight_way(&costs).scratch(&mut other).start(start).route_to(goal))
-                })
-            },
+            &mut || course.run(|start, goal| cost(router().scratch(&mut other).start(start).route_to(goal))),
             &mut || course.run(|start, goal| rival.astar::<true>(start, goal)),
         ]);
         table.row(name, course.trips.len(), &times);

@@ -24,7 +24,8 @@ impl Octile {
 
     #[inline]
     pub(in crate::engine) fn across(self, rows: u64, cols: u64) -> u64 {
-        rows.max(cols) * self.per_long + rows.min(cols) * self.per_short
+        // A user may ask for an estimate between any positions at all, and that must not panic.
+        rows.max(cols).wrapping_mul(self.per_long).wrapping_add(rows.min(cols).wrapping_mul(self.per_short))
     }
 
     /// `u64::MAX` if there is no goal.

@@ -32,9 +32,9 @@ pub(in crate::engine) const WORK_PER_RUN: usize = 40;
 /// How far above the lowest rank that waits a run is still swept. Less makes open maps slower, and more, rooms.
 const HORIZON_STEPS: u32 = 256;
 
-/// Each is for the way down, then for the way up.
 #[derive(Default)]
 pub(in crate::engine) struct SweepMemory {
+    // Each has one for the way down, and then one for the way up.
     dirty: [Dirty; 2],
     put_off: [Dirty; 2],
 }

@@ -18,7 +18,7 @@ fn lesser(one: Rank, other: Rank) -> Rank {
     one.cast_signed().min(other.cast_signed()).cast_unsigned()
 }
 
-/// The lesser of each rank and its offer. `gains` gets a bit set in the lanes that fall.
+/// The lesser of each rank and its offer. `gains` turns negative in the lanes that fall.
 #[inline(always)]
 fn lowered<const N: usize>(ranks: [Rank; N], offers: [Rank; N], gains: &mut [i32; N]) -> [Rank; N] {
     array::from_fn(|lane| {
