@@ -25,6 +25,8 @@ use crate::grid::Pos;
 /// The second side starts once blocks take more visits than this each. In open country it would only flood
 /// the far side of the goal.
 const VISITS_PER_BLOCK: usize = 8;
+/// Each level brings that start nearer by as much as this many blocks, since open country takes few levels.
+const BLOCKS_PER_LEVEL: usize = 2;
 /// With no more visits than this to each block, `intervals` is not faster on any ground.
 const LEAST_HARD_VISITS: usize = 3;
 /// Walls are smooth if they have fewer corners than this in a block, on average.
@@ -128,7 +130,8 @@ fn search(
                 return None;
             }
         }
-        let is_winding = outward.levels > 0 || visits > VISITS_PER_BLOCK * blocks;
+        let is_winding = outward.levels > 0
+            || visits > VISITS_PER_BLOCK * blocks.saturating_sub(BLOCKS_PER_LEVEL * inward.levels);
         let side = if is_winding && outward.visits < inward.visits { OUTWARD } else { INWARD };
         // The level on which each side would hold a cell that they met in now.
         let mut held_on = levels.sides.map(|side| side.levels.saturating_sub(1));
