@@ -99,9 +99,14 @@ fn one_dearer_or_cheaper_cell_is_noticed_on_or_off_the_best_route() {
 #[test]
 fn a_free_road_is_found_as_far_off_as_it_pays() {
     let inland = (100..135).map(|road| (road, 99, Wrap::Neither));
-    let across_an_edge = [(2, 195, Wrap::Both), (197, 4, Wrap::Both)];
+    let across_an_edge = [(2, 195, Wrap::TopBottom), (2, 195, Wrap::Both), (197, 4, Wrap::Both)];
     for (road, ends, wrap) in inland.chain(across_an_edge) {
-        for (moves, is_upright) in [(Neighbourhood::FOUR, false), (Neighbourhood::EIGHT, true)] {
+        for (moves, is_upright) in [
+            (Neighbourhood::FOUR, false),
+            (Neighbourhood::FOUR, true),
+            (Neighbourhood::EIGHT, false),
+            (Neighbourhood::EIGHT, true),
+        ] {
             let turned = |pos: Pos| if is_upright { Pos::new(pos.col, pos.row) } else { pos };
             let costs =
                 Grid::from_fn(200, 200, |pos| Some(if turned(pos).row == road { 0 } else { 5 })).unwrap();

@@ -50,10 +50,11 @@ impl Game {
         for origin in &self.origins {
             walks = origin.map_or(walks.clone().start_outside(), |pos| walks.start(pos));
         }
-        if self.one_use.is_empty() {
-            return walks.keys(&self.beginning().keys);
-        }
-        self.in_hand.iter().fold(walks, |walks, (&key, &copies)| walks.copies_in_hand(key, copies))
+        // Both ways of putting a key in hand get their turn.
+        let (single, counted): (BTreeMap<Key, usize>, BTreeMap<Key, usize>) =
+            self.in_hand.iter().partition(|&(_, &copies)| copies == 1);
+        let walks = walks.keys(&single.into_keys().collect());
+        counted.into_iter().fold(walks, |walks, (key, copies)| walks.copies_in_hand(key, copies))
     }
 
     fn beginning(&self) -> World {

@@ -118,6 +118,11 @@ fn every_link_of_an_obstacle_is_true() {
                 );
             }
             Cause::TooFewKeys(keys) => {
+                assert!(haul.region().contains(goal) && !keys.is_empty());
+                assert!(keys.iter().all(|key| game.one_use.contains(key)));
+                let plenty =
+                    keys.iter().fold(game.walks(), |walks, key| walks.copies_in_hand(key, usize::MAX));
+                assert_ne!(plenty.obstacle(goal).unwrap().as_ref(), Some(&obstacle));
                 let reaches_if_lasting = |lasting: &dyn Fn(Key) -> bool| {
                     let one_use = game.one_use.iter().filter(|&key| !lasting(key)).collect();
                     Game { one_use, ..game.clone() }.explore().can_come_to(goal)[0]
