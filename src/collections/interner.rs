@@ -33,6 +33,7 @@ impl<V> Interner<V> {
         &self.values[number as usize]
     }
 
+    /// `None` for a number that no value has yet.
     #[inline]
     pub(crate) fn get_value(&self, number: u32) -> Option<&V> {
         self.values.get(number as usize)

@@ -10,7 +10,7 @@ use core::ops::Range;
 use super::traits::Terrain;
 use crate::grid::Pos;
 
-/// A search that needs more than one part in so many of the whole way's windows gets them at once.
+/// Once a search has come one part in this many of the way, it scans for the whole way at once.
 const NEAR_SHARE: u64 = 8;
 
 #[derive(Clone)]
@@ -49,7 +49,7 @@ impl Window {
     }
 
     /// The lesser of `least` and the least cost in the window.
-    fn lower(self, terrain: &dyn Terrain, mut least: u64) -> u64 {
+    fn least_cost(self, terrain: &dyn Terrain, mut least: u64) -> u64 {
         let Self { mut rows, cols } = self;
         while !rows.is_empty() && !cols.is_empty() && least > 0 {
             if least == 1 {
@@ -72,7 +72,7 @@ pub(in crate::engine) fn least_of_all(terrain: &dyn Terrain) -> u64 {
 #[cold]
 fn scan_all(terrain: &dyn Terrain, least: u64) -> u64 {
     let shape = terrain.expander().shape;
-    let least = Window { rows: 0..shape.rows, cols: 0..shape.cols }.lower(terrain, least);
+    let least = Window { rows: 0..shape.rows, cols: 0..shape.cols }.least_cost(terrain, least);
     terrain.expander().remember_least(least);
     least
 }
@@ -199,7 +199,7 @@ impl<'a> LeastCost<'a> {
         }
         for (window, scanned) in windows.iter().zip(&self.scanned) {
             for part in window.outside_of(scanned) {
-                self.least = part.lower(self.terrain, self.least);
+                self.least = part.least_cost(self.terrain, self.least);
             }
         }
         self.scanned = windows;

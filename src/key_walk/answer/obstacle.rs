@@ -39,7 +39,7 @@ pub enum Cause {
     /// Each of these keys lies behind the door of another, or a lone one behind its own.
     KeysLockedIn(KeySet),
     /// The cell would be in reach if these one-use keys were not used up. None of them can be left out, unless the
-    /// budget ran out in finding that.
+    /// budget or the memory limit ran out in finding that.
     TooFewKeys(KeySet),
     /// No start was given. The tile `@` is only a mark.
     NoWalker,

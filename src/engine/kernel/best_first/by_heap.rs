@@ -60,6 +60,7 @@ impl<T, S: Clone + Eq + Hash> BestFirst<'_, T, S> {
             budget.check(arrivals, states.len())?;
             let best = loop {
                 let Some((_, node)) = nodes.heap.pop() else { return Ok(None) };
+                // A constant where it can be, as in `number_of`.
                 last_state = if size_of::<S>() == 0 { 0 } else { node.state };
                 if table.holds(node.pos(), last_state, node.cost) {
                     break node;

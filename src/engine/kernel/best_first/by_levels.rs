@@ -12,7 +12,7 @@ use crate::engine::move_policy::{Move, MovePolicy, Moves, Node};
 use crate::grid::{Pos, narrow};
 
 impl<T, S: Clone + Eq + Hash> BestFirst<'_, T, S> {
-    /// Searches until it ends, or must continue by heap. Then `moves` holds what is left of the last node's.
+    /// Searches until it ends, or must continue by heap. Then `moves` holds those that are not yet admitted.
     #[inline(never)]
     pub(super) fn by_levels(
         &mut self,

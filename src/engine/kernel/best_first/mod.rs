@@ -150,6 +150,7 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         let mut moves = Moves { table, paid: 0, priced, overflowing: starts.overflowing.clone() };
         let by_levels = match self.kept {
             None => self.by_levels(policy, &mut moves, &estimate, &mut is_goal),
+            // Only the heap's loop keeps moves.
             Some(_) => Ok(ControlFlow::Continue(())),
         };
         let found = by_levels.and_then(|flow| match flow {
@@ -198,6 +199,7 @@ fn number_of<S: Eq + Hash>(
     allowance: &mut Allowance,
 ) -> Result<u32, Refused> {
     match size_of::<S>() {
+        // As a constant, the number takes the choice of a layer out of the loop.
         0 => states.intern(state, allowance).map(|_| 0),
         // A small state is quicker to compare than to look up.
         1..=16 if states.get_value(likely) == Some(&state) => Ok(likely),

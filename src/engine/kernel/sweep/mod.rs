@@ -34,9 +34,14 @@ const HORIZON_STEPS: u32 = 256;
 
 #[derive(Default)]
 pub(in crate::engine) struct SweepMemory {
-    // Each has one for the way down, and then one for the way up.
-    dirty: [Dirty; 2],
-    put_off: [Dirty; 2],
+    dirty: BothWays,
+    put_off: BothWays,
+}
+
+#[derive(Default)]
+struct BothWays {
+    down: Dirty,
+    up: Dirty,
 }
 
 pub(in crate::engine) fn fits(Surface { open, prices, .. }: Surface<'_>) -> bool {
@@ -66,7 +71,8 @@ pub(in crate::engine) fn spread(
         return Ok(());
     }
     debug_assert!(ranks.cells.iter().all(|&rank| rank < relax::CEILING || rank == Ranks::UNREACHED));
-    for dirty in memory.dirty.iter_mut().chain(&mut memory.put_off) {
+    let SweepMemory { dirty, put_off } = memory;
+    for dirty in [&mut dirty.down, &mut dirty.up, &mut put_off.down, &mut put_off.up] {
         dirty.begin(layout.shape, allowance)?;
     }
     let mut sweep = Sweep {
@@ -116,13 +122,14 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     fn is_dirty(&self) -> bool {
-        self.memory.dirty.iter().any(|dirty| !dirty.rows().is_empty())
+        let BothWays { down, up } = &self.memory.dirty;
+        !down.rows().is_empty() || !up.rows().is_empty()
     }
 
     /// Spreads a seed along its run, and makes that dirty.
     fn plant(&mut self, cell: usize) {
         let row = cell / self.stride;
-        let [down, up] = &mut self.memory.dirty;
+        let BothWays { down, up } = &mut self.memory.dirty;
         let ranks = &mut self.ranks[row * self.stride..][..self.stride];
         let mut target = Target::new(ranks, down.cells.row_mut(row), up.cells.row_mut(row), self.straight);
         target.spread_sideways(cell % self.stride);
@@ -142,9 +149,9 @@ impl Sweep<'_> {
 
     #[inline]
     fn sweep<const DIAGONALS: bool>(&mut self, is_downward: bool, corners: Corners) {
-        let SweepMemory { dirty: [down, up], put_off } = &mut *self.memory;
+        let SweepMemory { dirty: BothWays { down, up }, put_off } = &mut *self.memory;
         let (onward, back) = if is_downward { (down, up) } else { (up, down) };
-        let put_off = &mut put_off[usize::from(!is_downward)];
+        let put_off = if is_downward { &mut put_off.down } else { &mut put_off.up };
         while self.work <= self.most_work
             && let Some(source) = onward.take_row(is_downward, &mut self.work)
         {
@@ -177,7 +184,8 @@ impl Sweep<'_> {
     }
 
     fn list_dirty(&self, seeds: &mut Vec<Seed>, allowance: &mut Allowance) -> Result<(), Refused> {
-        for dirty in self.memory.dirty.iter().chain(&self.memory.put_off) {
+        let SweepMemory { dirty, put_off } = &*self.memory;
+        for dirty in [&dirty.down, &dirty.up, &put_off.down, &put_off.up] {
             for row in dirty.rows() {
                 for (number, &word) in dirty.cells.row(row).iter().enumerate() {
                     for bit in bits::each(word) {

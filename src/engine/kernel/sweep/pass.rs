@@ -4,7 +4,8 @@
 use core::mem;
 use core::ops::Range;
 
-use super::{WORK_PER_RUN, relax};
+use super::WORK_PER_RUN;
+use super::relax::{self, StepPrices};
 use crate::bitmap::bits::{self, WORD};
 use crate::bitmap::rows::{for_each_run, insert_run};
 use crate::engine::field::{Rank, Ranks};
@@ -112,7 +113,11 @@ impl Pass<'_> {
         target.work += WORK_PER_RUN + sources.len();
         let ranks = &mut target.ranks[run.clone()];
         let has_gained = if DIAGONALS {
-            relax::three_ways(sources, ranks, [target.straight, self.diagonal])
+            relax::three_ways(
+                sources,
+                ranks,
+                StepPrices { straight: target.straight, diagonal: self.diagonal },
+            )
         } else {
             relax::straight(sources, ranks, target.straight)
         };

@@ -13,6 +13,13 @@ pub(super) const CEILING: Rank = Rank::MAX >> 1;
 /// The cells that are relaxed at once.
 const LANES: usize = 4;
 
+/// What each kind of step adds to a rank.
+#[derive(Clone, Copy)]
+pub(super) struct StepPrices {
+    pub(super) straight: u32,
+    pub(super) diagonal: u32,
+}
+
 #[inline(always)]
 fn lesser(one: Rank, other: Rank) -> Rank {
     one.cast_signed().min(other.cast_signed()).cast_unsigned()
@@ -65,7 +72,7 @@ pub(super) fn straight(sources: &[Rank], targets: &mut [Rank], price: u32) -> bo
 
 /// Relaxes the straight and the diagonal steps between two runs. They pass every corner rule.
 #[inline(always)]
-pub(super) fn three_ways(sources: &[Rank], targets: &mut [Rank], prices: [u32; 2]) -> bool {
+pub(super) fn three_ways(sources: &[Rank], targets: &mut [Rank], prices: StepPrices) -> bool {
     let last = targets.len() - 1;
     let mut lower_end = |end: usize, inward: usize| {
         let offer = offer_at(prices)([sources[end], sources[inward], sources[inward]]);
@@ -80,7 +87,7 @@ pub(super) fn three_ways(sources: &[Rank], targets: &mut [Rank], prices: [u32; 2
 }
 
 #[inline(always)]
-fn offer_at([straight, diagonal]: [u32; 2]) -> impl Fn([Rank; 3]) -> Rank {
+fn offer_at(StepPrices { straight, diagonal }: StepPrices) -> impl Fn([Rank; 3]) -> Rank {
     move |[ahead, left, right]| lesser(ahead + straight, lesser(left, right) + diagonal)
 }
 
@@ -91,7 +98,7 @@ fn between_ends(
     ahead: &[Rank],
     right: &[Rank],
     targets: &mut [Rank],
-    prices: [u32; 2],
+    prices: StepPrices,
 ) -> bool {
     if targets.len() >= LANES {
         relax::<LANES, 3>([ahead, left, right], targets, offer_at(prices))
