@@ -119,6 +119,26 @@ fn the_sweep_matches_the_oracle_wherever_it_hands_over() {
     assert!(checked > 1200);
 }
 
+/// No cell has an open one straight above or below it, so every step cuts two corners.
+#[test]
+fn a_sweep_of_diagonals_alone_stops_short_of_overflow() {
+    let zigzag = Grid::from_fn(3000, 2, |pos| (pos.row % 2 == pos.col).then_some(1)).unwrap();
+    let land = Land::new(zigzag, Neighbourhood::EIGHT, [1 << 21; 2]);
+    let field = Field::new(&land, Payer::Nearer, &[(Pos::new(0, 0), 0)]).unwrap();
+    let kernel = FieldKernel::Sweep { most_work: usize::MAX - 1 };
+    assert_eq!(field.fill(kernel, &mut FillMemory::default(), None).0, Filled::Overflowed);
+}
+
+#[test]
+fn the_buckets_take_no_step_that_is_thousands_of_times_another() {
+    let fits = |dearest: u64| {
+        let land =
+            Land::new(Grid::from_rows([[Some(1), Some(dearest)]]).unwrap(), Neighbourhood::FOUR, [1, 1]);
+        Field::new(&land, Payer::Nearer, &[]).is_some()
+    };
+    assert!(fits(2000) && !fits(5000));
+}
+
 #[test]
 fn the_queue_matches_the_oracle() {
     let memory = &mut FillMemory::default();

@@ -223,6 +223,7 @@ impl<'a> AStar<'a> {
 mod tests {
     use super::*;
     use crate::engine::router::EntryCost;
+    use crate::grid::Grid;
     use crate::land::{self, Land};
     use crate::maps::Rng;
 
@@ -269,5 +270,26 @@ mod tests {
             }
         }
         assert!(found > 200);
+    }
+
+    #[test]
+    fn a_route_past_the_limit_or_the_ranks_is_left_to_the_general_kernel() {
+        let costs = Grid::filled(1, 30, 2).unwrap();
+        let policy = EntryCost::new(&costs, |_, &cost| Some(cost));
+        let prices = prices(Connectivity::Four, [1, 1].into()).unwrap();
+        let cost_of = |paid: u64, limit: Option<u64>| {
+            let starts = &[(Pos::new(0, 0), paid)];
+            let goals = &[Pos::new(0, 29)];
+            let trip = Trip { shape: costs.shape(), starts, goals, limit };
+            let least_cost = &mut LeastCost::new(&policy, starts, goals, 0);
+            match route(&mut AStarMemory::default(), &policy, prices, trip, least_cost, |_| 0).unwrap() {
+                Ending::Found { cost, .. } => Some(cost),
+                Ending::Undecided => None,
+                ending => panic!("{ending:?}"),
+            }
+        };
+        assert_eq!([58, 57].map(|limit| cost_of(0, Some(limit))), [Some(58), None]);
+        let dearest = u64::from(prices.safe_rank()) - 1;
+        assert_eq!([58, 57].map(|spare| cost_of(dearest - spare, None)), [Some(dearest), None]);
     }
 }
