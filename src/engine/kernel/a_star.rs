@@ -288,6 +288,7 @@ mod tests {
                 ending => panic!("{ending:?}"),
             }
         };
+        // The route's 29 steps cost 58.
         assert_eq!([58, 57].map(|limit| cost_of(0, Some(limit))), [Some(58), None]);
         let dearest = u64::from(prices.safe_rank()) - 1;
         assert_eq!([58, 57].map(|spare| cost_of(dearest - spare, None)), [Some(dearest), None]);

@@ -25,7 +25,8 @@ use crate::grid::Pos;
 /// The second side starts once blocks take more visits than this each. In open country it would only flood
 /// the far side of the goal.
 const VISITS_PER_BLOCK: usize = 8;
-/// Each level brings that start nearer by as much as this many blocks, since open country takes few levels.
+/// For that test, each finished level takes this many blocks off the count. Dense noise has many levels, and so
+/// gets its second side early. Lowering `VISITS_PER_BLOCK` instead would make sparse noise several times slower.
 const BLOCKS_PER_LEVEL: usize = 2;
 /// With no more visits than this to each block, `intervals` is not faster on any ground.
 const LEAST_HARD_VISITS: usize = 3;

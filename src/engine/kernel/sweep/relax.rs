@@ -13,7 +13,7 @@ pub(super) const CEILING: Rank = Rank::MAX >> 1;
 /// The cells that are relaxed at once.
 const LANES: usize = 4;
 
-/// What each kind of step adds to a rank.
+/// What each kind of step adds to a rank: `Weights`, in the width of a lane.
 #[derive(Clone, Copy)]
 pub(super) struct StepPrices {
     pub(super) straight: u32,
