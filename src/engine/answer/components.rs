@@ -13,10 +13,10 @@ use crate::grid::{Grid, Pos};
 /// Labels count from 0, in the reading order of each component's first cell.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Components {
-    pub(in crate::engine) runs: RunIndex,
+    pub(crate) runs: RunIndex,
     /// The label of each run.
-    pub(in crate::engine) labels: Vec<u32>,
-    pub(in crate::engine) sizes: Vec<usize>,
+    pub(crate) labels: Vec<u32>,
+    pub(crate) sizes: Vec<usize>,
 }
 
 impl Components {

@@ -23,14 +23,14 @@ enum Trail {
 }
 
 #[derive(Clone)]
-pub(in crate::engine) struct CostField {
+pub(crate) struct CostField {
     cells: CellMap,
     trail: Trail,
     pub(super) complete: bool,
 }
 
 impl CostField {
-    pub(in crate::engine) fn priced(
+    pub(crate) fn priced(
         ranks: Ranks,
         prices: Prices,
         codes: Vec<Code>,
@@ -46,12 +46,12 @@ impl CostField {
         Self { cells: CellMap::Dense(ranks), trail: Trail::Priced { prices, codes, stops }, complete }
     }
 
-    pub(in crate::engine) fn tree(cheapest: CellMap, tree: Vec<TreeNode>, complete: bool) -> Self {
+    pub(crate) fn tree(cheapest: CellMap, tree: Vec<TreeNode>, complete: bool) -> Self {
         Self { cells: cheapest, trail: Trail::Tree(tree), complete }
     }
 
     /// Of equally cheap ways over the `terrain` that was searched, makes it give a straight one.
-    pub(in crate::engine) fn straighten(&mut self, terrain: &dyn Terrain, back: Way) {
+    pub(crate) fn straighten(&mut self, terrain: &dyn Terrain, back: Way) {
         if let Trail::Tree(nodes) = &mut self.trail {
             tree::straighten(nodes, self.cells.shape(), |pos| self.cells.get(pos), terrain, back);
         }

@@ -9,7 +9,7 @@ use crate::grid::{Grid, Pos};
 ///
 /// For walkers who go the other way, toward a target, use a [`FlowField`].
 #[derive(Clone, PartialEq, Eq)]
-pub struct Costs(pub(in crate::engine) CostField);
+pub struct Costs(pub(crate) CostField);
 
 impl Costs {
     /// The least cost over all states, or `None` if `pos` was not reached or is outside the grid.
@@ -33,7 +33,7 @@ impl Costs {
 /// past the corner of a wall.
 #[derive(Clone, PartialEq, Eq)]
 #[doc(alias = "DijkstraMap")]
-pub struct FlowField(pub(in crate::engine) CostField);
+pub struct FlowField(pub(crate) CostField);
 
 impl FlowField {
     /// What a walker at `pos` pays to reach the cheapest start, plus that start's own cost. `None` on a wall,

@@ -9,10 +9,10 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// The steps from the nearest start, along `moves`.
 #[derive(Clone)]
-pub(in crate::engine) struct Field {
-    pub(in crate::engine) cells: CellMap,
-    pub(in crate::engine) moves: Neighbourhood,
-    pub(in crate::engine) complete: bool,
+pub(crate) struct Field {
+    pub(crate) cells: CellMap,
+    pub(crate) moves: Neighbourhood,
+    pub(crate) complete: bool,
 }
 
 /// How a field is stored is no part of the answer.
@@ -61,9 +61,9 @@ impl Field {
 #[derive(Clone, PartialEq, Eq)]
 #[doc(alias = "DijkstraMap")]
 pub struct Distances {
-    pub(in crate::engine) outward: Field,
+    pub(crate) outward: Field,
     /// The field of the reversed moves, where those differ.
-    pub(in crate::engine) homeward: Option<Box<Field>>,
+    pub(crate) homeward: Option<Box<Field>>,
 }
 
 impl Distances {

@@ -6,7 +6,7 @@ use crate::grid::Pos;
 
 /// A way from a start to a goal, in which each cell is one legal move from the last.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Path(pub(in crate::engine) Vec<Pos>);
+pub struct Path(pub(crate) Vec<Pos>);
 
 impl Path {
     /// The cells in order, with both ends. There is at least one.

@@ -31,7 +31,7 @@ pub struct Region {
 }
 
 impl Region {
-    pub(in crate::engine) fn from_blocks(shape: Shape, blocks: Vec<u64>) -> Self {
+    pub(crate) fn from_blocks(shape: Shape, blocks: Vec<u64>) -> Self {
         let len = blocks.iter().map(|block| block.count_ones() as usize).sum();
         let layout = BlockLayout::new(shape);
         debug_assert_eq!(blocks.len(), layout.len());

@@ -7,9 +7,9 @@ use crate::grid::Pos;
 /// A cheapest way from a start to a goal, with the walker's state along it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Route<S = ()> {
-    pub(in crate::engine) cost: u64,
-    pub(in crate::engine) cells: Vec<Pos>,
-    pub(in crate::engine) states: Vec<S>,
+    pub(crate) cost: u64,
+    pub(crate) cells: Vec<Pos>,
+    pub(crate) states: Vec<S>,
 }
 
 impl<S> Route<S> {

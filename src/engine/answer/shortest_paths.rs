@@ -14,7 +14,7 @@ pub struct ShortestPaths {
 
 impl ShortestPaths {
     /// Sweeps back from the goal a frontier at a time, adding up the ways on from each cell.
-    pub(in crate::engine) fn sweep(field: &Field, goal: Pos) -> Option<Self> {
+    pub(crate) fn sweep(field: &Field, goal: Pos) -> Option<Self> {
         let steps = field.cells.get(goal)? as usize;
         let add = |sum: u64, ways: Option<u64>| sum.checked_add(ways?);
         let mut frontier = vec![(goal, Some(1))];

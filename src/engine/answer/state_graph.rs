@@ -14,11 +14,11 @@ use crate::grid::{Pos, Shape, narrow};
 
 /// A move between two nodes, by their numbers.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct GraphMove {
-    pub(in crate::engine) from: u32,
+pub(crate) struct GraphMove {
+    pub(crate) from: u32,
     /// `None` if it leads past the cost limit.
-    pub(in crate::engine) to: Option<u32>,
-    pub(in crate::engine) cost: u64,
+    pub(crate) to: Option<u32>,
+    pub(crate) cost: u64,
 }
 
 /// Every position and state that a walker can come to, and the moves between them, from
@@ -45,13 +45,13 @@ pub(in crate::engine) struct GraphMove {
 /// ```
 #[derive(Clone)]
 pub struct StateGraph<S> {
-    pub(in crate::engine) shape: Shape,
-    pub(in crate::engine) states: Interner<S>,
+    pub(crate) shape: Shape,
+    pub(crate) states: Interner<S>,
     /// Numbers each pair of a cell and a state, in order of cost.
-    pub(in crate::engine) nodes: Interner<(u32, u32)>,
-    pub(in crate::engine) tree: Vec<TreeNode>,
-    pub(in crate::engine) moves: Vec<GraphMove>,
-    pub(in crate::engine) complete: bool,
+    pub(crate) nodes: Interner<(u32, u32)>,
+    pub(crate) tree: Vec<TreeNode>,
+    pub(crate) moves: Vec<GraphMove>,
+    pub(crate) complete: bool,
 }
 
 impl<S> StateGraph<S> {
@@ -108,7 +108,7 @@ impl<S> StateGraph<S> {
     }
 
     /// Of equally cheap routes over the `terrain` that was searched, makes it give a straight one.
-    pub(in crate::engine) fn straighten(&mut self, terrain: &dyn Terrain) {
+    pub(crate) fn straighten(&mut self, terrain: &dyn Terrain) {
         let node_at = |pos| self.nodes.get(&(narrow(self.shape.index(pos)), 0));
         tree::straighten(&mut self.tree, self.shape, node_at, terrain, Way::Into);
     }

@@ -5,12 +5,12 @@ use crate::grid::{Pos, Shape};
 
 /// A position and state that a search reached.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct TreeNode {
-    pub(in crate::engine) cost: u64,
+pub(crate) struct TreeNode {
+    pub(crate) cost: u64,
     /// Its index in the grid.
-    pub(in crate::engine) cell: u32,
+    pub(crate) cell: u32,
     /// The node before it. For a start, this is past the end of the tree.
-    pub(in crate::engine) parent: u32,
+    pub(crate) parent: u32,
 }
 
 /// Gives each node of a tree over `terrain`, but the starts, the parent that makes its way straight.

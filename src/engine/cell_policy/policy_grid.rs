@@ -10,9 +10,9 @@ use crate::bitmap::passability::Passability;
 use crate::grid::{Grid, Pos, Shape, narrow};
 
 /// A grid, as a policy sees it.
-pub(in crate::engine) struct PolicyGrid<'a, T, P> {
-    pub(in crate::engine) grid: Grid<T, &'a [T]>,
-    pub(in crate::engine) policy: P,
+pub(crate) struct PolicyGrid<'a, T, P> {
+    pub(crate) grid: Grid<T, &'a [T]>,
+    pub(crate) policy: P,
 }
 
 impl<T, P: CellPolicy<T>> PolicyGrid<'_, T, P> {

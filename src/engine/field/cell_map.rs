@@ -12,7 +12,7 @@ const CELLS_PER_ENTRY: usize = 32;
 const ALWAYS_LISTED: usize = 256;
 
 #[derive(Clone)]
-pub(in crate::engine) enum CellMap {
+pub(crate) enum CellMap {
     Dense(Ranks),
     /// Pairs of a cell's index in the grid and its number, in reading order.
     Listed(Shape, Vec<(u32, u32)>),
@@ -20,11 +20,11 @@ pub(in crate::engine) enum CellMap {
 
 impl CellMap {
     /// The most cells of a grid that are worth listing.
-    pub(in crate::engine) fn most_listed(shape: Shape) -> usize {
+    pub(crate) fn most_listed(shape: Shape) -> usize {
         (shape.len() / CELLS_PER_ENTRY).max(ALWAYS_LISTED)
     }
 
-    pub(in crate::engine) fn shape(&self) -> Shape {
+    pub(crate) fn shape(&self) -> Shape {
         match self {
             Self::Dense(ranks) => ranks.layout.shape,
             Self::Listed(shape, _) => *shape,
@@ -32,7 +32,7 @@ impl CellMap {
     }
 
     #[inline]
-    pub(in crate::engine) fn get(&self, pos: Pos) -> Option<u32> {
+    pub(crate) fn get(&self, pos: Pos) -> Option<u32> {
         match self {
             Self::Dense(ranks) => ranks.get(pos),
             Self::Listed(shape, list) => {
@@ -42,12 +42,12 @@ impl CellMap {
         }
     }
 
-    pub(in crate::engine) fn iter(&self) -> CellMapIter<'_> {
+    pub(crate) fn iter(&self) -> CellMapIter<'_> {
         CellMapIter { map: self, next: 0 }
     }
 
     #[inline]
-    pub(in crate::engine) fn to_grid<V: Copy>(&self, convert: impl Fn(u32) -> V) -> Grid<Option<V>> {
+    pub(crate) fn to_grid<V: Copy>(&self, convert: impl Fn(u32) -> V) -> Grid<Option<V>> {
         let shape = self.shape();
         let mut cells = Vec::with_capacity(shape.len());
         match self {
@@ -68,21 +68,16 @@ impl CellMap {
 }
 
 /// Makes a list, or a whole field once the list is too long.
-pub(in crate::engine) struct CellMapBuilder(CellMap);
+pub(crate) struct CellMapBuilder(CellMap);
 
 impl CellMapBuilder {
-    pub(in crate::engine) fn new(shape: Shape) -> Self {
+    pub(crate) fn new(shape: Shape) -> Self {
         Self(CellMap::Listed(shape, Vec::new()))
     }
 
     /// A cell that comes twice keeps the lower number.
     #[inline]
-    pub(in crate::engine) fn insert(
-        &mut self,
-        pos: Pos,
-        number: u32,
-        allowance: &mut Allowance,
-    ) -> Result<(), Refused> {
+    pub(crate) fn insert(&mut self, pos: Pos, number: u32, allowance: &mut Allowance) -> Result<(), Refused> {
         match &mut self.0 {
             CellMap::Listed(shape, list) if list.len() < CellMap::most_listed(*shape) => {
                 allowance.push(list, (narrow(shape.index(pos)), number))
@@ -108,7 +103,7 @@ impl CellMapBuilder {
         listed.iter().try_for_each(|(pos, number)| self.insert(pos, number, allowance))
     }
 
-    pub(in crate::engine) fn finish(mut self) -> CellMap {
+    pub(crate) fn finish(mut self) -> CellMap {
         if let CellMap::Listed(_, list) = &mut self.0 {
             list.sort_unstable_by_key(|&(cell, number)| u64::from(cell) << 32 | u64::from(number));
             list.dedup_by_key(|&mut (cell, _)| cell);
@@ -119,7 +114,7 @@ impl CellMapBuilder {
 
 /// The cells with their numbers, in reading order.
 #[derive(Clone)]
-pub(in crate::engine) struct CellMapIter<'a> {
+pub(crate) struct CellMapIter<'a> {
     map: &'a CellMap,
     /// An index of the ranks, or of the list.
     next: u32,

@@ -8,30 +8,30 @@ use crate::bitmap::rows::BitRows;
 use crate::grid::{Pos, Shape};
 
 /// A cost, `CostMap::LARGE` or `CostMap::WALL`. It is never more than the cost that it stands for.
-pub(in crate::engine) type Code = u16;
+pub(crate) type Code = u16;
 
 #[derive(Clone, Default)]
-pub(in crate::engine) struct CostMap {
-    pub(in crate::engine) layout: PaddedLayout,
-    pub(in crate::engine) codes: Vec<Code>,
+pub(crate) struct CostMap {
+    pub(crate) layout: PaddedLayout,
+    pub(crate) codes: Vec<Code>,
     /// No open cell has a lower code, or a higher one.
-    pub(in crate::engine) least: Code,
-    pub(in crate::engine) most: Code,
+    pub(crate) least: Code,
+    pub(crate) most: Code,
 }
 
 impl CostMap {
-    pub(in crate::engine) const WALL: Code = Code::MAX;
+    pub(crate) const WALL: Code = Code::MAX;
     /// This cost, or any greater one.
-    pub(in crate::engine) const LARGE: Code = Self::WALL - 1;
+    pub(crate) const LARGE: Code = Self::WALL - 1;
 
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "it has been cut down to fit")]
-    pub(in crate::engine) fn encode(cost: Option<u64>) -> Code {
+    pub(crate) fn encode(cost: Option<u64>) -> Code {
         cost.map_or(Self::WALL, |cost| cost.min(Self::LARGE.into()) as Code)
     }
 
     /// Reads a grid that has some cells, a row at a time.
-    pub(in crate::engine) fn load(
+    pub(crate) fn load(
         &mut self,
         shape: Shape,
         read_row: &dyn Fn(Pos, &mut [Code]),
@@ -55,7 +55,7 @@ impl CostMap {
     }
 
     /// Makes `least` and `most` exact.
-    pub(in crate::engine) fn measure(&mut self) {
+    pub(crate) fn measure(&mut self) {
         let mut least = Self::WALL;
         // With one added, a wall wraps round to 0.
         let mut above_most: Code = 0;
@@ -68,24 +68,20 @@ impl CostMap {
     }
 
     #[inline]
-    pub(in crate::engine) fn code(&self, pos: Pos) -> Code {
+    pub(crate) fn code(&self, pos: Pos) -> Code {
         self.codes[self.layout.index(pos)]
     }
 
     /// As `Passability::open_run`.
     #[inline]
-    pub(in crate::engine) fn open_run(&self, first: Pos, if_open: u8, bytes: &mut [u8]) {
+    pub(crate) fn open_run(&self, first: Pos, if_open: u8, bytes: &mut [u8]) {
         for (byte, &code) in bytes.iter_mut().zip(&self.codes[self.layout.index(first)..]) {
             *byte = if code == Self::WALL { 0 } else { if_open };
         }
     }
 
     /// Packs the open cells.
-    pub(in crate::engine) fn pack(
-        &self,
-        open: &mut BitRows,
-        allowance: &mut Allowance,
-    ) -> Result<(), Refused> {
+    pub(crate) fn pack(&self, open: &mut BitRows, allowance: &mut Allowance) -> Result<(), Refused> {
         let read_row = |first: Pos, bytes: &mut [u8]| {
             self.open_run(first, 1, bytes);
             true

@@ -12,17 +12,17 @@ const KING_MOVES: [(isize, isize); 8] =
 const STRAIGHT_MOVES_FROM: usize = 4;
 
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct KingMove {
+pub(crate) struct KingMove {
     number: usize,
-    pub(in crate::engine) offset: (isize, isize),
+    pub(crate) offset: (isize, isize),
 }
 
 /// A set of `KING_MOVES`, a bit for each.
-pub(in crate::engine) struct KingMoves(u32);
+pub(crate) struct KingMoves(u32);
 
 impl KingMoves {
     #[inline]
-    pub(in crate::engine) fn next_step(&mut self) -> Option<KingMove> {
+    pub(crate) fn next_step(&mut self) -> Option<KingMove> {
         let number = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % KING_MOVES.len())?;
         self.0 &= self.0 - 1;
         Some(KingMove { number, offset: KING_MOVES[number] })
@@ -45,7 +45,7 @@ const fn legal_diagonals(corners: Corners) -> u64 {
 
 impl Prices {
     #[inline]
-    pub(in crate::engine) fn weight(self, step: KingMove) -> u32 {
+    pub(crate) fn weight(self, step: KingMove) -> u32 {
         if step.number < STRAIGHT_MOVES_FROM { self.diagonal } else { self.straight }
     }
 
@@ -54,12 +54,7 @@ impl Prices {
     /// There is no branch but on the prices, since which neighbours improve is too hard to predict.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is the inner loop of two kernels")]
-    pub(in crate::engine) fn improvable(
-        self,
-        ranks: &Ranks,
-        cell: usize,
-        code: impl Fn(usize) -> Code,
-    ) -> KingMoves {
+    pub(crate) fn improvable(self, ranks: &Ranks, cell: usize, code: impl Fn(usize) -> Code) -> KingMoves {
         let stride = ranks.layout.stride();
         let row =
             |middle: usize| -> [Rank; 3] { ranks.cells[middle - 1..middle + 2].try_into().unwrap_or([0; 3]) };

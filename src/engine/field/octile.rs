@@ -4,33 +4,30 @@ use crate::grid::{Connectivity, Pos};
 /// The price of the way between two cells on empty ground: the octile distance, or with no diagonals the
 /// Manhattan. Whoever makes one sees to it that no way on the grid overflows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::engine) struct Octile {
+pub(crate) struct Octile {
     /// The price of each step along the longer axis, which is the least of any step.
-    pub(in crate::engine) per_long: u64,
+    pub(crate) per_long: u64,
     /// What each step along the shorter axis adds.
-    pub(in crate::engine) per_short: u64,
+    pub(crate) per_short: u64,
 }
 
 impl Octile {
     #[inline]
-    pub(in crate::engine) fn new(
-        connectivity: Connectivity,
-        Weights { straight, diagonal }: Weights,
-    ) -> Self {
+    pub(crate) fn new(connectivity: Connectivity, Weights { straight, diagonal }: Weights) -> Self {
         let diagonal = if connectivity == Connectivity::Four { u64::MAX } else { diagonal };
         let per_long = straight.min(diagonal);
         Self { per_long, per_short: diagonal.min(straight.saturating_mul(2)) - per_long }
     }
 
     #[inline]
-    pub(in crate::engine) fn across(self, rows: u64, cols: u64) -> u64 {
+    pub(crate) fn across(self, rows: u64, cols: u64) -> u64 {
         // A user may ask for an estimate between any positions at all, and that must not panic.
         rows.max(cols).wrapping_mul(self.per_long).wrapping_add(rows.min(cols).wrapping_mul(self.per_short))
     }
 
     /// `u64::MAX` if there is no goal.
     #[inline]
-    pub(in crate::engine) fn to_nearest(self, from: Pos, goals: &[Pos]) -> u64 {
+    pub(crate) fn to_nearest(self, from: Pos, goals: &[Pos]) -> u64 {
         let to =
             |goal: &Pos| self.across(from.row.abs_diff(goal.row) as u64, from.col.abs_diff(goal.col) as u64);
         match goals {

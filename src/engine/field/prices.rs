@@ -10,7 +10,7 @@ use crate::grid::{Connectivity, Pos, narrow};
 
 /// Which of a step's two cells sets its price, as a field spreads from one to the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::engine) enum Payer {
+pub(crate) enum Payer {
     /// For walkers who go the way that the field spreads.
     Farther,
     /// For walkers who come toward the seeds.
@@ -21,7 +21,7 @@ pub(in crate::engine) enum Payer {
 
 impl Payer {
     #[inline]
-    pub(in crate::engine) fn pick(self, nearer: Code, farther: Code) -> Code {
+    pub(crate) fn pick(self, nearer: Code, farther: Code) -> Code {
         match self {
             Self::Farther => farther,
             Self::Nearer => nearer,
@@ -32,27 +32,27 @@ impl Payer {
 
 /// A step costs its weight times the code of its payer. No price is above `MOST`.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine) struct Prices {
-    pub(in crate::engine) connectivity: Connectivity,
-    pub(in crate::engine) straight: u32,
+pub(crate) struct Prices {
+    pub(crate) connectivity: Connectivity,
+    pub(crate) straight: u32,
     /// With four-way moves, the same as `straight`.
-    pub(in crate::engine) diagonal: u32,
-    pub(in crate::engine) payer: Payer,
+    pub(crate) diagonal: u32,
+    pub(crate) payer: Payer,
     /// A higher code counts as `most`. If the two are equal the ground is even, and no codes are read.
-    pub(in crate::engine) least: Code,
-    pub(in crate::engine) most: Code,
+    pub(crate) least: Code,
+    pub(crate) most: Code,
 }
 
 impl Prices {
-    pub(in crate::engine) const MOST: u64 = 1 << 28;
+    pub(crate) const MOST: u64 = 1 << 28;
 
     /// Every step costs 1.
-    pub(in crate::engine) fn steps(connectivity: Connectivity) -> Self {
+    pub(crate) fn steps(connectivity: Connectivity) -> Self {
         Self { connectivity, straight: 1, diagonal: 1, payer: Payer::Nearer, least: 1, most: 1 }
     }
 
     /// `None` if a step may cost too much for a field of `u32`s.
-    pub(in crate::engine) fn new(
+    pub(crate) fn new(
         connectivity: Connectivity,
         Weights { straight, diagonal }: Weights,
         payer: Payer,
@@ -73,31 +73,31 @@ impl Prices {
     }
 
     #[inline]
-    pub(in crate::engine) fn weights(self) -> Weights {
+    pub(crate) fn weights(self) -> Weights {
         Weights { straight: self.straight.into(), diagonal: self.diagonal.into() }
     }
 
-    pub(in crate::engine) fn is_even(self) -> bool {
+    pub(crate) fn is_even(self) -> bool {
         self.least == self.most
     }
 
-    pub(in crate::engine) fn cheapest(self) -> u32 {
+    pub(crate) fn cheapest(self) -> u32 {
         self.straight.min(self.diagonal) * u32::from(self.least)
     }
 
-    pub(in crate::engine) fn dearest(self) -> u32 {
+    pub(crate) fn dearest(self) -> u32 {
         self.straight.max(self.diagonal) * u32::from(self.most)
     }
 
     /// The highest rank from which a few more steps cannot overflow.
-    pub(in crate::engine) fn safe_rank(self) -> Rank {
+    pub(crate) fn safe_rank(self) -> Rank {
         Ranks::UNREACHED - 1 - 3 * self.dearest()
     }
 
     /// Passes on each legal step between an open cell and a neighbour, with its price if `cell` is the farther.
     /// Those that straighten a path come first, and it ends at the first for which `visit` gives a value.
     #[inline]
-    pub(in crate::engine) fn find_step<V>(
+    pub(crate) fn find_step<V>(
         self,
         cell: usize,
         stride: usize,
@@ -137,7 +137,7 @@ impl Prices {
     }
 
     /// The cells from `pos` down a field that was filled at these prices, none of which is 0, to a seed.
-    pub(in crate::engine) fn descend<'a>(
+    pub(crate) fn descend<'a>(
         self,
         ranks: &'a Ranks,
         codes: &'a [Code],
@@ -165,9 +165,9 @@ impl Prices {
 
 /// The ground that a field spreads over.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct Surface<'a> {
-    pub(in crate::engine) open: &'a BitRows,
-    pub(in crate::engine) prices: Prices,
+pub(crate) struct Surface<'a> {
+    pub(crate) open: &'a BitRows,
+    pub(crate) prices: Prices,
     /// Not read if the prices are even.
-    pub(in crate::engine) codes: &'a [Code],
+    pub(crate) codes: &'a [Code],
 }

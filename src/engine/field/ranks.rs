@@ -9,27 +9,27 @@ use crate::bitmap::rows::BitRows;
 use crate::grid::Pos;
 
 /// One more than a cell's value. A kernel only ever lowers ranks, so a wall needs no test of its own.
-pub(in crate::engine) type Rank = u32;
+pub(crate) type Rank = u32;
 
 /// A cell from which a field spreads. They sort by rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::engine) struct Seed {
-    pub(in crate::engine) rank: Rank,
+pub(crate) struct Seed {
+    pub(crate) rank: Rank,
     /// Its index in the layout.
-    pub(in crate::engine) cell: u32,
+    pub(crate) cell: u32,
 }
 
-pub(in crate::engine) struct Seeds {
+pub(crate) struct Seeds {
     /// They are open cells.
-    pub(in crate::engine) list: Vec<Seed>,
+    pub(crate) list: Vec<Seed>,
     /// Whether other cells have ranks already, from which nothing more can be lowered.
-    pub(in crate::engine) resume: bool,
+    pub(crate) resume: bool,
 }
 
 #[derive(Clone, Default)]
-pub(in crate::engine) struct Ranks {
-    pub(in crate::engine) layout: PaddedLayout,
-    pub(in crate::engine) cells: Vec<Rank>,
+pub(crate) struct Ranks {
+    pub(crate) layout: PaddedLayout,
+    pub(crate) cells: Vec<Rank>,
 }
 
 const RANKS_OF_FOUR_BITS: [[Rank; 4]; 16] = {
@@ -45,11 +45,11 @@ const RANKS_OF_FOUR_BITS: [[Rank; 4]; 16] = {
 };
 
 impl Ranks {
-    pub(in crate::engine) const WALL: Rank = 0;
-    pub(in crate::engine) const UNREACHED: Rank = Rank::MAX;
+    pub(crate) const WALL: Rank = 0;
+    pub(crate) const UNREACHED: Rank = Rank::MAX;
 
     /// A field with these open cells, in which nothing is reached.
-    pub(in crate::engine) fn unreached(open: &BitRows, allowance: &mut Allowance) -> Result<Self, Refused> {
+    pub(crate) fn unreached(open: &BitRows, allowance: &mut Allowance) -> Result<Self, Refused> {
         let layout = PaddedLayout { shape: open.shape() };
         // With room for a whole word after the last cell.
         let mut cells = allowance.zeroed(layout.len() + WORD)?;
@@ -67,25 +67,25 @@ impl Ranks {
     }
 
     #[inline]
-    pub(in crate::engine) fn value(rank: Rank) -> Option<u32> {
+    pub(crate) fn value(rank: Rank) -> Option<u32> {
         let value = rank.wrapping_sub(1);
         (value < Self::UNREACHED - 1).then_some(value)
     }
 
     #[inline]
-    pub(in crate::engine) fn get(&self, pos: Pos) -> Option<u32> {
+    pub(crate) fn get(&self, pos: Pos) -> Option<u32> {
         self.layout.shape.checked_index(pos)?;
         Self::value(self.cells[self.layout.index(pos)])
     }
 
     /// The ranks of one row of the grid.
     #[inline]
-    pub(in crate::engine) fn row(&self, row: usize) -> &[Rank] {
+    pub(crate) fn row(&self, row: usize) -> &[Rank] {
         &self.cells[self.layout.index(Pos::new(row, 0))..][..self.layout.shape.cols]
     }
 
     /// Takes out every rank above `last`, and tells whether there was one.
-    pub(in crate::engine) fn cut_above(&mut self, last: Rank) -> bool {
+    pub(crate) fn cut_above(&mut self, last: Rank) -> bool {
         let mut was_cut = false;
         for rank in &mut self.cells {
             was_cut |= *rank > last && *rank != Self::UNREACHED;

@@ -1,21 +1,21 @@
 /// What a straight and a diagonal step are multiplied by, or what they cost on even ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::engine) struct Weights {
-    pub(in crate::engine) straight: u64,
-    pub(in crate::engine) diagonal: u64,
+pub(crate) struct Weights {
+    pub(crate) straight: u64,
+    pub(crate) diagonal: u64,
 }
 
 impl Weights {
-    pub(in crate::engine) const UNIT: Self = Self { straight: 1, diagonal: 1 };
+    pub(crate) const UNIT: Self = Self { straight: 1, diagonal: 1 };
 
     /// The prices of the steps into a cell. One that does not fit is far too high for any fast kernel.
-    pub(in crate::engine) fn times(self, cost: u64) -> Self {
+    pub(crate) fn times(self, cost: u64) -> Self {
         Self { straight: self.straight.saturating_mul(cost), diagonal: self.diagonal.saturating_mul(cost) }
     }
 
     /// Whether, of two ways that cost the same, the one with more diagonals is the shorter.
     #[inline]
-    pub(in crate::engine) fn prefers_diagonals(self) -> bool {
+    pub(crate) fn prefers_diagonals(self) -> bool {
         self.diagonal.saturating_mul(2) > self.straight.saturating_mul(3)
     }
 }

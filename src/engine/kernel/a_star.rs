@@ -34,7 +34,7 @@ struct OpenCell {
 }
 
 #[derive(Default)]
-pub(in crate::engine) struct AStarMemory {
+pub(crate) struct AStarMemory {
     ranks: Ranks,
     codes: Vec<Code>,
     blocks: Tags,
@@ -43,7 +43,7 @@ pub(in crate::engine) struct AStarMemory {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(in crate::engine) enum Ending {
+pub(crate) enum Ending {
     Found {
         cells: Vec<Pos>,
         cost: u64,
@@ -56,7 +56,7 @@ pub(in crate::engine) enum Ending {
 }
 
 /// The prices that the kernel works with, or `None` if the weights are 0 or too large.
-pub(in crate::engine) fn prices(connectivity: Connectivity, weights: Weights) -> Option<Prices> {
+pub(crate) fn prices(connectivity: Connectivity, weights: Weights) -> Option<Prices> {
     let most =
         Prices::MOST.checked_div(weights.straight.max(weights.diagonal))?.min(u64::from(CostMap::LARGE - 1));
     let prices = Prices::new(connectivity, weights, Payer::Farther, 1..=most.try_into().ok()?)?;
@@ -64,7 +64,7 @@ pub(in crate::engine) fn prices(connectivity: Connectivity, weights: Weights) ->
 }
 
 /// A cheapest route. The starts are open, and `bound` is a further consistent estimate, by padded index.
-pub(in crate::engine) fn route(
+pub(crate) fn route(
     memory: &mut AStarMemory,
     costs: &dyn EntryCosts,
     prices: Prices,

@@ -12,16 +12,16 @@ use crate::bitmap::runs::RunIndex;
 use crate::collections::union_find::{join, number_sets};
 use crate::grid::{Connectivity, Corners, Neighbourhood, Shape};
 
-pub(in crate::engine) struct Labelling {
-    pub(in crate::engine) runs: RunIndex,
+pub(crate) struct Labelling {
+    pub(crate) runs: RunIndex,
     /// The component of each run.
-    pub(in crate::engine) labels: Vec<u32>,
+    pub(crate) labels: Vec<u32>,
     /// The number of cells in each component.
-    pub(in crate::engine) sizes: Vec<usize>,
+    pub(crate) sizes: Vec<usize>,
 }
 
 /// `moves` are symmetric and have no corner rule. Without their `connectivity`, it joins a cell at a time.
-pub(in crate::engine) fn label(
+pub(crate) fn label(
     map: &dyn Passability,
     shape: Shape,
     moves: &Neighbourhood,

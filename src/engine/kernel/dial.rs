@@ -15,7 +15,7 @@ use crate::grid::narrow;
 const MOST_BUCKETS: usize = 4096;
 
 #[derive(Default)]
-pub(in crate::engine) struct DialMemory {
+pub(crate) struct DialMemory {
     buckets: Vec<Vec<u32>>,
     /// The cells of the bucket that is being taken.
     current: Vec<u32>,
@@ -30,14 +30,14 @@ fn ring_len(prices: Prices) -> usize {
     ((prices.dearest() >> bucket_bits(prices)) as usize + 2).next_power_of_two()
 }
 
-pub(in crate::engine) fn fits(prices: Prices) -> bool {
+pub(crate) fn fits(prices: Prices) -> bool {
     ring_len(prices) <= MOST_BUCKETS
 }
 
 /// Lowers ranks outward from `seeds`, until all up to `last` are final. Some above it are left behind.
 ///
 /// The seeds have their ranks already.
-pub(in crate::engine) fn spread(
+pub(crate) fn spread(
     memory: &mut DialMemory,
     ranks: &mut Ranks,
     Surface { prices, codes, .. }: Surface<'_>,

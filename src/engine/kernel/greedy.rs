@@ -13,12 +13,7 @@ use crate::grid::{Corners, Pos};
 const MOST_STEPS: usize = 1024;
 
 /// A shortest four-way path of at most `limit` steps, if it finds one.
-pub(in crate::engine) fn path(
-    map: &dyn Passability,
-    start: Pos,
-    goal: Pos,
-    limit: usize,
-) -> Option<Vec<Pos>> {
+pub(crate) fn path(map: &dyn Passability, start: Pos, goal: Pos, limit: usize) -> Option<Vec<Pos>> {
     let steps = start.manhattan(goal);
     if steps > limit.min(MOST_STEPS) || !map.is_open(start) {
         return None;
@@ -56,7 +51,7 @@ pub(in crate::engine) fn path(
 
 /// The eight-way path along the segment between two cells (Bresenham), if that is open and within `limit`.
 /// No path has fewer steps, or fewer diagonals.
-pub(in crate::engine) fn line(
+pub(crate) fn line(
     map: &dyn Passability,
     corners: Corners,
     start: Pos,

@@ -12,13 +12,13 @@ use crate::bitmap::bits::{self, WORD};
 use crate::bitmap::passability::{OPEN, Passability};
 use crate::grid::{Pos, Shape};
 
-pub(in crate::engine) fn fits(shape: Shape) -> bool {
+pub(crate) fn fits(shape: Shape) -> bool {
     // Even a lone row must leave room to shift by a row.
     shape.rows.max(2) * (shape.cols + 1) <= u128::BITS as usize
 }
 
 /// A shortest path from any start to any goal, on a grid that `fits`.
-pub(in crate::engine) fn path(
+pub(crate) fn path(
     map: &dyn Passability,
     shape: Shape,
     starts: &[Pos],

@@ -5,21 +5,21 @@ use crate::grid::{Pos, Shape};
 
 /// A route over entry costs.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct Trip<'a> {
-    pub(in crate::engine) shape: Shape,
+pub(crate) struct Trip<'a> {
+    pub(crate) shape: Shape,
     /// Each with what it has paid.
-    pub(in crate::engine) starts: &'a [(Pos, u64)],
-    pub(in crate::engine) goals: &'a [Pos],
-    pub(in crate::engine) limit: Option<u64>,
+    pub(crate) starts: &'a [(Pos, u64)],
+    pub(crate) goals: &'a [Pos],
+    pub(crate) limit: Option<u64>,
 }
 
 /// A four-way path of at most `limit` steps, between a `lone` cell and the nearest of some `others`.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct Fan<'a> {
-    pub(in crate::engine) map: &'a dyn Passability,
-    pub(in crate::engine) shape: Shape,
-    pub(in crate::engine) lone: Pos,
+pub(crate) struct Fan<'a> {
+    pub(crate) map: &'a dyn Passability,
+    pub(crate) shape: Shape,
+    pub(crate) lone: Pos,
     /// At least one, and none is the `lone` cell.
-    pub(in crate::engine) others: &'a [Pos],
-    pub(in crate::engine) limit: usize,
+    pub(crate) others: &'a [Pos],
+    pub(crate) limit: usize,
 }

@@ -27,7 +27,7 @@ impl<T, P: Reversible<T>> Reversible<T> for &P {}
 impl<T, P: Reversible<T>> Reversible<T> for &mut P {}
 
 /// What a router says where it is given a policy that was made for another grid.
-pub(in crate::engine) const OTHER_GRID: &str = "the router and its policy were made for different grids";
+pub(crate) const OTHER_GRID: &str = "the router and its policy were made for different grids";
 
 /// The options and traits that the two policies share. Each has a `grid`, an `expander`, and a method `rule`.
 macro_rules! terrain_policy {

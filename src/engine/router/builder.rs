@@ -43,14 +43,14 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 #[must_use = "a router does nothing until a query is called"]
 #[doc(alias("dijkstra", "astar"))]
 pub struct Router<'a, T, P: MovePolicy<T>> {
-    pub(in crate::engine) grid: Grid<T, &'a [T]>,
-    pub(in crate::engine) policy: P,
+    pub(crate) grid: Grid<T, &'a [T]>,
+    pub(crate) policy: P,
     pub(super) starts: Moves<P::State>,
     /// The state of each start beyond the edges. Its ways in wait for the query, since options may follow.
     pub(super) outside: Vec<P::State>,
-    pub(in crate::engine) limits: Limits,
-    pub(in crate::engine) landmarks: Option<usize>,
-    pub(in crate::engine) scratch: Option<&'a mut Scratch>,
+    pub(crate) limits: Limits,
+    pub(crate) landmarks: Option<usize>,
+    pub(crate) scratch: Option<&'a mut Scratch>,
 }
 
 impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> Router<'a, T, EntryCost<'a, T, F>> {
@@ -173,7 +173,7 @@ where
     }
 
     /// Adds the ways in from outside to the starts, and checks that all are inside the grid.
-    pub(in crate::engine) fn gather_starts(&mut self) -> Result<(), SearchError> {
+    pub(crate) fn gather_starts(&mut self) -> Result<(), SearchError> {
         for state in self.outside.drain(..) {
             self.policy.moves_from_outside(&self.grid, &state, &mut self.starts);
         }

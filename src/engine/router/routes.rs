@@ -186,7 +186,7 @@ where
 
     /// The general kernel, guided toward the `goals` by the policy's estimate and by a further `bound`. With a
     /// `gap`, it settles for the closest node.
-    pub(in crate::engine) fn best_first(
+    pub(crate) fn best_first(
         self,
         goals: impl AsRef<[Pos]>,
         mut is_goal: impl FnMut(Node<'_, T, P::State>) -> bool,

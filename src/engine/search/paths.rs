@@ -200,7 +200,7 @@ impl Query<'_> {
 }
 
 /// A four-way path for another engine, by the same fast kernels. `None` if none of them fits.
-pub(in crate::engine) fn four_way_path(
+pub(crate) fn four_way_path(
     map: &dyn Passability,
     shape: Shape,
     starts: impl Iterator<Item = Pos>,

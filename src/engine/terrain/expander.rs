@@ -34,32 +34,32 @@ impl<T> Copy for Step<'_, T> {}
 
 /// The steps out of a cell, or those into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::engine) enum Way {
+pub(crate) enum Way {
     OutOf,
     Into,
 }
 
 /// A legal step, seen from one of its ends.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct Link {
+pub(crate) struct Link {
     /// The other end.
-    pub(in crate::engine) pos: Pos,
-    pub(in crate::engine) is_diagonal: bool,
+    pub(crate) pos: Pos,
+    pub(crate) is_diagonal: bool,
     /// The rule's cost times the weight, if that fits.
-    pub(in crate::engine) price: Option<u64>,
+    pub(crate) price: Option<u64>,
 }
 
-pub(in crate::engine) struct Expander<'a> {
-    pub(in crate::engine) shape: Shape,
-    pub(in crate::engine) moves: Cow<'a, Neighbourhood>,
-    pub(in crate::engine) weights: Weights,
-    pub(in crate::engine) has_thin_walls: bool,
-    pub(in crate::engine) promised_least: Option<u64>,
+pub(crate) struct Expander<'a> {
+    pub(crate) shape: Shape,
+    pub(crate) moves: Cow<'a, Neighbourhood>,
+    pub(crate) weights: Weights,
+    pub(crate) has_thin_walls: bool,
+    pub(crate) promised_least: Option<u64>,
     // `refresh` derives the rest.
-    pub(in crate::engine) connectivity: Option<Connectivity>,
+    pub(crate) connectivity: Option<Connectivity>,
     /// As `connectivity`, but for cells away from the edges, where it does not matter whether those are joined.
     inland: Option<Connectivity>,
-    pub(in crate::engine) heuristic: Heuristic,
+    pub(crate) heuristic: Heuristic,
     /// Of equally good nodes the newest is expanded first, so the moves that straighten a route come last.
     diagonals_last: bool,
     /// One more than the least cost on the grid, or 0 if it is not known. Not every target has 64-bit atomics.
@@ -67,7 +67,7 @@ pub(in crate::engine) struct Expander<'a> {
 }
 
 impl Expander<'_> {
-    pub(in crate::engine) fn new(shape: Shape) -> Self {
+    pub(crate) fn new(shape: Shape) -> Self {
         Self {
             shape,
             moves: Cow::Owned(Neighbourhood::FOUR),
@@ -83,7 +83,7 @@ impl Expander<'_> {
     }
 
     /// Follows a change of an option.
-    pub(in crate::engine) fn refresh(&mut self) {
+    pub(crate) fn refresh(&mut self) {
         self.connectivity = self.moves.connectivity();
         self.inland = self.connectivity.or_else(|| self.moves.inland_connectivity());
         self.heuristic = Heuristic::new(self.shape, &self.moves, self.weights);
@@ -108,21 +108,21 @@ impl Expander<'_> {
     }
 
     /// Whether eight-way routes of different length can cost the same on even ground.
-    pub(in crate::engine) fn has_ties(&self) -> bool {
+    pub(crate) fn has_ties(&self) -> bool {
         let Weights { straight, diagonal } = self.weights;
         (diagonal == straight || Some(diagonal) == straight.checked_mul(2))
             && matches!(self.inland, Some(Connectivity::Eight(_)))
     }
 
     #[inline]
-    pub(in crate::engine) fn link(&self, pos: Pos, is_diagonal: bool, cost: u64) -> Link {
+    pub(crate) fn link(&self, pos: Pos, is_diagonal: bool, cost: u64) -> Link {
         let weight = if is_diagonal { self.weights.diagonal } else { self.weights.straight };
         Link { pos, is_diagonal, price: cost.checked_mul(weight) }
     }
 
     /// Passes on each legal step from `from`: where it lands, whether it is diagonal, and the rule's cost.
     #[inline]
-    pub(in crate::engine) fn each_step<T>(
+    pub(crate) fn each_step<T>(
         &self,
         grid: Grid<T, &[T]>,
         from: Pos,
@@ -216,7 +216,7 @@ impl Expander<'_> {
     }
 
     /// The least that the rule asks for a step from these cells. It may count one that a corner forbids.
-    pub(in crate::engine) fn least_in<T>(
+    pub(crate) fn least_in<T>(
         &self,
         grid: Grid<T, &[T]>,
         row: usize,
@@ -247,7 +247,7 @@ impl Expander<'_> {
         least
     }
 
-    pub(in crate::engine) fn links<T>(
+    pub(crate) fn links<T>(
         &self,
         grid: Grid<T, &[T]>,
         pos: Pos,

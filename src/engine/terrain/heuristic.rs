@@ -4,7 +4,7 @@ use crate::engine::field::{Octile, Weights};
 use crate::grid::{Connectivity, Neighbourhood, Pos, Shape, Wrap};
 
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct Heuristic {
+pub(crate) struct Heuristic {
     /// The way round the grid, down and across, where its edges are joined.
     row_lap: u64,
     col_lap: u64,
@@ -39,7 +39,7 @@ impl Heuristic {
 
     /// Never more than the cost of the way, where no move has a cost below `least`.
     #[inline]
-    pub(in crate::engine) fn cost(&self, from: Pos, goal: Pos, least: u64) -> u64 {
+    pub(crate) fn cost(&self, from: Pos, goal: Pos, least: u64) -> u64 {
         let mut rows = from.row.abs_diff(goal.row) as u64;
         let mut cols = from.col.abs_diff(goal.col) as u64;
         if !self.is_plain {

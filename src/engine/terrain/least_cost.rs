@@ -64,7 +64,7 @@ impl Window {
 
 /// The least cost on the whole grid. It is scanned for once, unless it was promised.
 #[inline]
-pub(in crate::engine) fn least_of_all(terrain: &dyn Terrain) -> u64 {
+pub(crate) fn least_of_all(terrain: &dyn Terrain) -> u64 {
     terrain.expander().known_least().unwrap_or_else(|| scan_all(terrain, u64::MAX))
 }
 
@@ -77,7 +77,7 @@ fn scan_all(terrain: &dyn Terrain, least: u64) -> u64 {
     least
 }
 
-pub(in crate::engine) struct LeastCost<'a> {
+pub(crate) struct LeastCost<'a> {
     terrain: &'a dyn Terrain,
     /// Round the starts and round the goals, and what has been scanned of each.
     ends: [Window; 2],
@@ -92,7 +92,7 @@ pub(in crate::engine) struct LeastCost<'a> {
 
 impl<'a> LeastCost<'a> {
     /// It takes the policy's own figure for the whole grid if that is `good_enough`, and else looks for itself.
-    pub(in crate::engine) fn new(
+    pub(crate) fn new(
         terrain: &'a dyn Terrain,
         starts: &[(Pos, u64)],
         goals: &[Pos],
@@ -115,7 +115,7 @@ impl<'a> LeastCost<'a> {
     }
 
     /// Takes the policy's own figure for the whole grid, if it has one.
-    pub(in crate::engine) fn take_known(&mut self) {
+    pub(crate) fn take_known(&mut self) {
         if let Some(least) = self.terrain.expander().known_least() {
             self.least = least;
             self.holds_up_to = u64::MAX;
@@ -123,19 +123,19 @@ impl<'a> LeastCost<'a> {
     }
 
     #[inline]
-    pub(in crate::engine) fn least(&self) -> u64 {
+    pub(crate) fn least(&self) -> u64 {
         self.least
     }
 
     /// Whether `least` holds whatever a route costs.
     #[inline]
-    pub(in crate::engine) fn is_final(&self) -> bool {
+    pub(crate) fn is_final(&self) -> bool {
         self.holds_up_to == u64::MAX
     }
 
     /// Whether `least`, as it stands, holds for routes of up to `cost`. If not, it has been lowered.
     #[inline]
-    pub(in crate::engine) fn holds_for(&mut self, cost: u64) -> bool {
+    pub(crate) fn holds_for(&mut self, cost: u64) -> bool {
         cost <= self.holds_up_to || self.widen(cost)
     }
 
@@ -144,7 +144,7 @@ impl<'a> LeastCost<'a> {
     /// While the goals are far, it is enough that the window round the starts alone holds every way as cheap as
     /// the node's. So a search that is shut in, or cut short, reads only what is near.
     #[inline]
-    pub(in crate::engine) fn holds_on_the_way(&mut self, cost: u64, total: u64) -> bool {
+    pub(crate) fn holds_on_the_way(&mut self, cost: u64, total: u64) -> bool {
         total <= self.holds_up_to || {
             let near = cost.saturating_add(cost - self.paid).saturating_add(1);
             near <= self.holds_up_to || self.widen_on_the_way(near, total)

@@ -11,7 +11,7 @@ use super::traits::Terrain;
 use crate::grid::Pos;
 
 /// The cell before `pos` on a way that costs `cost`, and its own cost, which is lower. `way` leads back.
-pub(in crate::engine) fn straightest_step(
+pub(crate) fn straightest_step(
     terrain: &dyn Terrain,
     pos: Pos,
     cost: u64,
@@ -32,7 +32,7 @@ pub(in crate::engine) fn straightest_step(
 }
 
 /// The cells from a start to `at`, which is reached for `cost`. `None` if the way back needs a step that costs nothing.
-pub(in crate::engine) fn straighten(
+pub(crate) fn straighten(
     terrain: &dyn Terrain,
     starts: &[(Pos, u64)],
     mut at: Pos,

@@ -7,7 +7,7 @@ use crate::engine::field::Code;
 use crate::grid::Pos;
 
 /// A terrain policy, with its cell type and its closure erased.
-pub(in crate::engine) trait Terrain {
+pub(crate) trait Terrain {
     fn expander(&self) -> &Expander<'_>;
 
     /// Passes on each legal step out of a cell, or into it.
@@ -23,7 +23,7 @@ pub(in crate::engine) trait Terrain {
     fn entry_costs(&self) -> Option<&dyn EntryCosts>;
 }
 
-pub(in crate::engine) trait EntryCosts: Passability {
+pub(crate) trait EntryCosts: Passability {
     fn cost(&self, pos: Pos) -> Option<u64>;
 
     /// Writes the code of each cell of a row, from `first` on.
@@ -40,7 +40,7 @@ pub(in crate::engine) trait EntryCosts: Passability {
 
 /// How a policy shows that it is terrain. Users can neither name nor make one.
 #[derive(Clone, Copy)]
-pub struct TerrainRef<'a>(pub(in crate::engine) &'a dyn Terrain);
+pub struct TerrainRef<'a>(pub(crate) &'a dyn Terrain);
 
 impl fmt::Debug for TerrainRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 
 impl<T, S: Clone + Eq + Hash> BestFirst<'_, T, S> {
     /// The route to a closed node.
-    pub(in crate::engine) fn trace(&mut self, node: usize, cost: u64) -> Result<Route<S>, Refused> {
+    pub(crate) fn trace(&mut self, node: usize, cost: u64) -> Result<Route<S>, Refused> {
         let closed = self.memory.nodes.closed();
         let mut cells = self.allowance.with_capacity(64)?;
         let mut states = Vec::new();
@@ -36,7 +36,7 @@ impl<T, S: Clone + Eq + Hash> BestFirst<'_, T, S> {
         Ok(tree)
     }
 
-    pub(in crate::engine) fn cost_field(&mut self, complete: bool) -> Result<CostField, Refused> {
+    pub(crate) fn cost_field(&mut self, complete: bool) -> Result<CostField, Refused> {
         let shape = self.grid.shape();
         let tree = self.tree()?;
         let mut cheapest = CellMapBuilder::new(shape);
@@ -46,7 +46,7 @@ impl<T, S: Clone + Eq + Hash> BestFirst<'_, T, S> {
         Ok(CostField::tree(cheapest.finish(), tree, complete))
     }
 
-    pub(in crate::engine) fn into_state_graph(mut self, complete: bool) -> Result<StateGraph<S>, Refused> {
+    pub(crate) fn into_state_graph(mut self, complete: bool) -> Result<StateGraph<S>, Refused> {
         let tree = self.tree()?;
         let mut nodes = Interner::default();
         for node in self.memory.nodes.closed() {

@@ -26,7 +26,7 @@ use crate::engine::move_policy::{MovePolicy, Moves, Node};
 use crate::grid::{Grid, Pos, Shape};
 
 #[derive(Default)]
-pub(in crate::engine) struct BestFirstMemory {
+pub(crate) struct BestFirstMemory {
     table: CostTable,
     nodes: Nodes,
     /// Each position and state that was first met by a move over the limit.
@@ -35,15 +35,15 @@ pub(in crate::engine) struct BestFirstMemory {
 
 /// What may end a search early.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::engine) struct Limits {
-    pub(in crate::engine) cost: Option<u64>,
-    pub(in crate::engine) nodes: Option<usize>,
-    pub(in crate::engine) bytes: Option<usize>,
+pub(crate) struct Limits {
+    pub(crate) cost: Option<u64>,
+    pub(crate) nodes: Option<usize>,
+    pub(crate) bytes: Option<usize>,
 }
 
 impl Limits {
     /// Whether a kernel that counts neither nodes nor bytes is sure to stay within these.
-    pub(in crate::engine) fn allow_fast_kernels(self, shape: Shape, starts: usize) -> bool {
+    pub(crate) fn allow_fast_kernels(self, shape: Shape, starts: usize) -> bool {
         let times = |factor: usize| shape.len().saturating_mul(factor).saturating_add(starts);
         self.nodes.is_none_or(|nodes| nodes >= times(8))
             && self.bytes.is_none_or(|bytes| bytes >= times(1).saturating_mul(512).saturating_add(1 << 18))
@@ -90,7 +90,7 @@ struct KeptMove {
     cost: u64,
 }
 
-pub(in crate::engine) struct BestFirst<'a, T, S> {
+pub(crate) struct BestFirst<'a, T, S> {
     memory: &'a mut BestFirstMemory,
     grid: Grid<T, &'a [T]>,
     states: Interner<S>,
@@ -101,11 +101,7 @@ pub(in crate::engine) struct BestFirst<'a, T, S> {
 }
 
 impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
-    pub(in crate::engine) fn new(
-        memory: &'a mut BestFirstMemory,
-        grid: Grid<T, &'a [T]>,
-        limits: Limits,
-    ) -> Self {
+    pub(crate) fn new(memory: &'a mut BestFirstMemory, grid: Grid<T, &'a [T]>, limits: Limits) -> Self {
         let BestFirstMemory { table, nodes, over_limit } = &mut *memory;
         let (count, arrivals) = nodes.arrivals();
         table.clear(count + over_limit.len(), arrivals.chain(over_limit.drain(..)));
@@ -117,13 +113,13 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
     }
 
     /// Makes the search keep every move, also those that lead to nothing new.
-    pub(in crate::engine) fn keep_moves(&mut self) {
+    pub(crate) fn keep_moves(&mut self) {
         self.memory.table.rule_nothing_out();
         self.kept = Some(Vec::new());
     }
 
     /// Closes every node in reach, once each, and tells whether the cost limit left none out.
-    pub(in crate::engine) fn exhaust(
+    pub(crate) fn exhaust(
         &mut self,
         policy: &impl MovePolicy<T, State = S>,
         starts: &Moves<S>,
@@ -136,7 +132,7 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
     }
 
     /// Closes nodes, best first, and returns the cost of the first that `is_goal` accepts.
-    pub(in crate::engine) fn run(
+    pub(crate) fn run(
         &mut self,
         policy: &impl MovePolicy<T, State = S>,
         starts: &Moves<S>,
@@ -179,12 +175,12 @@ impl<'a, T, S: Clone + Eq + Hash> BestFirst<'a, T, S> {
         }
     }
 
-    pub(in crate::engine) fn closed(&self) -> &[ClosedNode] {
+    pub(crate) fn closed(&self) -> &[ClosedNode] {
         self.memory.nodes.closed()
     }
 
     /// The least cost so far. States are numbered from 0 as they are met.
-    pub(in crate::engine) fn least(&self, pos: Pos, state: u32) -> Option<u64> {
+    pub(crate) fn least(&self, pos: Pos, state: u32) -> Option<u64> {
         self.memory.table.least(pos, state)
     }
 }

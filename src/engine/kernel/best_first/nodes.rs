@@ -37,10 +37,10 @@ impl OpenNode {
 
 /// A node that was expanded. Nodes are numbered in that order, so a parent has a lower number.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct ClosedNode {
-    pub(in crate::engine) parent: u32,
-    pub(in crate::engine) cell: u32,
-    pub(in crate::engine) state: u32,
+pub(crate) struct ClosedNode {
+    pub(crate) parent: u32,
+    pub(crate) cell: u32,
+    pub(crate) state: u32,
 }
 
 #[derive(Default)]

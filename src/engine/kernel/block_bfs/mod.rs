@@ -44,7 +44,7 @@ fn close_walls(words: &mut [u64; WORDS], block: Block) {
 }
 
 #[derive(Default)]
-pub(in crate::engine) struct BlockBfsMemory {
+pub(crate) struct BlockBfsMemory {
     table: BlockTable<WORDS>,
     /// Each side's frontier, as blocks and their cells.
     frontiers: [Vec<(usize, u64)>; 2],
@@ -71,7 +71,7 @@ struct BlockBfs<'a> {
 }
 
 /// A shortest path from any start to any goal, of at most `limit` steps. No start is a goal.
-pub(in crate::engine) fn path(
+pub(crate) fn path(
     memory: &mut BlockBfsMemory,
     map: &dyn Passability,
     shape: Shape,

@@ -41,7 +41,7 @@ impl Mark for Rank {
 
 impl CellBfs<Rank> {
     /// Spreads steps over `ranks`, in which nothing is reached, and tells whether the limit left cells out.
-    pub(in crate::engine) fn fill(
+    pub(crate) fn fill(
         &mut self,
         ranks: &mut Ranks,
         map: &dyn Passability,

@@ -6,7 +6,7 @@ use crate::grid::Pos;
 /// Flags for a path, or a rank for a distance field. The default is a wall.
 ///
 /// `rank` is always one more than the distance of the frontier that is being made.
-pub(in crate::engine) trait Mark: Copy + Default {
+pub(crate) trait Mark: Copy + Default {
     /// Writes a wall or a free cell for each cell of a row, from `first` on.
     fn load(map: &dyn Passability, first: Pos, marks: &mut [Self]);
     /// Not a wall, which the corner rules still need to know once the cell is taken.
@@ -21,7 +21,7 @@ pub(in crate::engine) trait Mark: Copy + Default {
     fn lead_frontier(&mut self) {}
 }
 
-pub(in crate::engine) type Flags = u8;
+pub(crate) type Flags = u8;
 
 pub(super) const FREE: Flags = 1;
 pub(super) const OPEN: Flags = 2;

@@ -21,7 +21,7 @@ use core::mem;
 
 use self::expand::Exits;
 use self::mark::Flags;
-pub(in crate::engine) use self::mark::Mark;
+pub(crate) use self::mark::Mark;
 use self::visited::VisitedMap;
 use crate::bitmap::passability::Passability;
 use crate::collections::worklist::grow;
@@ -40,7 +40,7 @@ fn is_straight((down, right): (isize, isize)) -> bool {
 
 /// The search, and the memory that it keeps for the next one.
 #[derive(Default)]
-pub(in crate::engine) struct CellBfs<M = Flags> {
+pub(crate) struct CellBfs<M = Flags> {
     visited: VisitedMap<M>,
     /// With one, the border stands in for bounds checks. Other moves need the position of each cell.
     connectivity: Option<Connectivity>,
@@ -70,36 +70,36 @@ impl<M: Mark> CellBfs<M> {
     }
 
     /// Adds a cell to the first frontier, unless it is a wall or already there.
-    pub(in crate::engine) fn add_start(&mut self, map: &dyn Passability, pos: Pos) {
+    pub(crate) fn add_start(&mut self, map: &dyn Passability, pos: Pos) {
         debug_assert_eq!(self.distance, 0);
         self.push(map, pos, 1);
     }
 
     /// The cells at `distance`, as numbers for `pos`. It is empty once the search has ended.
     #[inline]
-    pub(in crate::engine) fn frontier(&self) -> &[u32] {
+    pub(crate) fn frontier(&self) -> &[u32] {
         &self.queue[self.head..self.tail]
     }
 
     #[inline]
-    pub(in crate::engine) fn distance(&self) -> u32 {
+    pub(crate) fn distance(&self) -> u32 {
         self.distance
     }
 
     #[inline]
-    pub(in crate::engine) fn pos(&self, cell: u32) -> Pos {
+    pub(crate) fn pos(&self, cell: u32) -> Pos {
         self.visited.layout.pos(cell)
     }
 
     /// Whether the search has ended at its limit, with more cells in reach beyond it.
     #[inline]
-    pub(in crate::engine) fn is_cut_off(&self) -> bool {
+    pub(crate) fn is_cut_off(&self) -> bool {
         self.cut_off
     }
 
     /// Drops the earlier frontiers, which only `trace` needs, so that the queue stays small and in cache.
     #[inline]
-    pub(in crate::engine) fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         if self.head >= WORTH_FORGETTING {
             self.queue.copy_within(self.head..self.tail, 0);
             self.tail -= self.head;
@@ -109,7 +109,7 @@ impl<M: Mark> CellBfs<M> {
 
     /// Shows `look` one frontier after another, until it finds something or the search ends.
     #[inline]
-    pub(in crate::engine) fn find<V>(
+    pub(crate) fn find<V>(
         &mut self,
         map: &dyn Passability,
         moves: &Neighbourhood,
@@ -126,7 +126,7 @@ impl<M: Mark> CellBfs<M> {
 
     /// Replaces the frontier, which is not empty, by the next.
     #[inline]
-    pub(in crate::engine) fn advance(&mut self, map: &dyn Passability, moves: &Neighbourhood) {
+    pub(crate) fn advance(&mut self, map: &dyn Passability, moves: &Neighbourhood) {
         debug_assert!(self.head < self.tail);
         let end = self.tail;
         let rank = self.distance + 2;

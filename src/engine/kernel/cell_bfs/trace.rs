@@ -11,13 +11,13 @@ use crate::grid::{Neighbourhood, Pos, Shape, narrow};
 
 impl CellBfs<Flags> {
     /// Begins a search with no starts and no goals.
-    pub(in crate::engine) fn begin(&mut self, shape: Shape, moves: &Neighbourhood, limit: Option<u32>) {
+    pub(crate) fn begin(&mut self, shape: Shape, moves: &Neighbourhood, limit: Option<u32>) {
         self.visited.begin(PaddedLayout { shape });
         self.goals.clear();
         self.begin_queue(moves, limit);
     }
 
-    pub(in crate::engine) fn add_goal(&mut self, map: &dyn Passability, pos: Pos) {
+    pub(crate) fn add_goal(&mut self, map: &dyn Passability, pos: Pos) {
         let index = self.visited.layout.index(pos);
         let mark = self.visited.load(map, index);
         if *mark & (OPEN | GOAL) == OPEN {
@@ -28,7 +28,7 @@ impl CellBfs<Flags> {
 
     /// The first goal in the frontier, given that none was in an earlier one.
     #[inline]
-    pub(in crate::engine) fn goal_in_frontier(&self) -> Option<Pos> {
+    pub(crate) fn goal_in_frontier(&self) -> Option<Pos> {
         let is_taken_goal = |&cell: &u32| self.visited.marks[cell as usize] & (GOAL | FREE) == GOAL;
         // The shorter list tells sooner that there is none.
         if self.goals.len() < self.frontier().len() && !self.goals.iter().any(is_taken_goal) {
@@ -41,7 +41,7 @@ impl CellBfs<Flags> {
     ///
     /// The frontiers are released, newest first. Any cell that is still taken and leads to the path's
     /// first cell so far is then exactly one step nearer, even along one-way moves.
-    pub(in crate::engine) fn trace(&mut self, moves: &Neighbourhood, goal: Pos, distance: u32) -> Vec<Pos> {
+    pub(crate) fn trace(&mut self, moves: &Neighbourhood, goal: Pos, distance: u32) -> Vec<Pos> {
         debug_assert!(distance <= self.distance);
         let mut path = vec![goal; distance as usize + 1];
         self.release_frontier();

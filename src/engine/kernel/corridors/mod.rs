@@ -41,7 +41,7 @@ const STEPS_PER_LOOP: usize = 64;
 const LOOPS_OF_GRACE: usize = 8;
 
 /// Whether the grid is small enough for an `Entry`, and looks like such a maze round both `ends`.
-pub(in crate::engine) fn suits(map: &dyn Passability, shape: Shape, ends: [Pos; 2]) -> bool {
+pub(crate) fn suits(map: &dyn Passability, shape: Shape, ends: [Pos; 2]) -> bool {
     let has_no_open_square = |pos: Pos| {
         let centred = |at: usize, size: usize| at.saturating_sub(SIDE / 2).min(size.saturating_sub(SIDE));
         let open = map.open_block(Pos::new(centred(pos.row, shape.rows), centred(pos.col, shape.cols)));
@@ -111,7 +111,7 @@ impl Steps {
 }
 
 #[derive(Default)]
-pub(in crate::engine) struct CorridorMemory(ExitMap);
+pub(crate) struct CorridorMemory(ExitMap);
 
 struct Corridors<'a> {
     cells: &'a mut ExitMap,
@@ -128,7 +128,7 @@ struct Corridors<'a> {
 /// A shortest path out of the lone cell. `None` if it gives up.
 ///
 /// A lone goal searches too. Several would cover more ground than they save, so they wait to be found.
-pub(in crate::engine) fn path(
+pub(crate) fn path(
     CorridorMemory(cells): &mut CorridorMemory,
     Fan { map, shape, lone: start, others: goals, limit }: Fan<'_>,
 ) -> Option<Outcome> {

@@ -37,7 +37,7 @@ fn fill_words(words: &mut [u64; WORDS], block: Block) {
 }
 
 #[derive(Default)]
-pub(in crate::engine) struct FloodMemory {
+pub(crate) struct FloodMemory {
     table: BlockTable<WORDS>,
     active: Worklist,
     orders: Orders,
@@ -59,7 +59,7 @@ struct Flood<'a, 'g, T, P> {
 /// The cells reached, a word for each block of the grid's `BlockLayout`.
 ///
 /// `moves` have no corner rule. Without their `connectivity`, it steps a cell at a time.
-pub(in crate::engine) fn flood<T, P: CellPolicy<T>>(
+pub(crate) fn flood<T, P: CellPolicy<T>>(
     memory: &mut FloodMemory,
     map: &mut PolicyGrid<'_, T, P>,
     moves: &Neighbourhood,

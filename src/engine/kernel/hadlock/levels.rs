@@ -45,7 +45,7 @@ fn close_walls(words: &mut Words, block: Block) {
 }
 
 #[derive(Default)]
-pub(in crate::engine) struct HadlockMemory {
+pub(crate) struct HadlockMemory {
     table: BlockTable<WORDS>,
     /// For each slot, the blocks that have seeds in it.
     lists: [Worklist; SLOTS],

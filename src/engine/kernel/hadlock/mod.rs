@@ -16,7 +16,7 @@ use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-pub(in crate::engine) use self::levels::HadlockMemory;
+pub(crate) use self::levels::HadlockMemory;
 use self::levels::{INWARD, Levels, OUTWARD, Steps, Taken};
 use super::Outcome;
 use super::trip::Fan;
@@ -38,18 +38,18 @@ const VISITS_PER_LEVEL: usize = 8;
 const BLOCKS_OF_GRACE: usize = 16;
 
 /// The most starts that are worth it. With more, one is likely to be near, and each costs a little on every level.
-pub(in crate::engine) const MOST_STARTS: usize = 64;
+pub(crate) const MOST_STARTS: usize = 64;
 
 /// Whether the search goes on once it has to turn away from the goal again and again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::engine) enum Patience {
+pub(crate) enum Patience {
     Endless,
     /// It gives up if blocks take many visits for the corners that the walls have, so that `intervals` will do better.
     UnlessSmooth,
 }
 
 /// A shortest path into the lone cell. `None` if it runs out of patience.
-pub(in crate::engine) fn path(
+pub(crate) fn path(
     memory: &mut HadlockMemory,
     Fan { map, shape, lone: goal, others: starts, limit }: Fan<'_>,
     patience: Patience,

@@ -63,7 +63,7 @@ impl Node {
 }
 
 #[derive(Default)]
-pub(in crate::engine) struct IntervalMemory {
+pub(crate) struct IntervalMemory {
     table: BlockTable<WORDS>,
     nodes: Vec<Node>,
     /// Dial's buckets: the newest waiting node for each estimate of the whole path.
@@ -90,7 +90,7 @@ struct Finish {
 }
 
 /// A shortest path out of the lone cell. `None` if it gives up.
-pub(in crate::engine) fn path(
+pub(crate) fn path(
     memory: &mut IntervalMemory,
     Fan { map, shape, lone: start, others: goals, limit }: Fan<'_>,
 ) -> Option<Outcome> {

@@ -16,7 +16,7 @@ mod tests;
 
 use alloc::vec::Vec;
 
-pub(in crate::engine) use self::rule::JumpRule;
+pub(crate) use self::rule::JumpRule;
 use super::Outcome;
 use super::trip::Trip;
 use crate::allowance::{Allowance, Refused};
@@ -43,7 +43,7 @@ struct JumpNode {
 }
 
 #[derive(Default)]
-pub(in crate::engine) struct JumpMemory {
+pub(crate) struct JumpMemory {
     nodes: Vec<JumpNode>,
     /// For each cell, the number of its node. It is never cleared: a number counts only if that node agrees.
     node_at: Vec<u32>,
@@ -53,7 +53,7 @@ pub(in crate::engine) struct JumpMemory {
 /// The cells of a cheapest route. The goals are open; a start may be a wall.
 ///
 /// `bound` is a consistent estimate in true costs, if there is a good one.
-pub(in crate::engine) fn route(
+pub(crate) fn route(
     memory: &mut JumpMemory,
     tiles: impl TileSource,
     rule: JumpRule,

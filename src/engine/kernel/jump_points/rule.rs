@@ -4,7 +4,7 @@ use crate::grid::{Connectivity, Shape};
 /// The prices of the steps in a form that jumping allows: a diagonal is dearer than one straight step, and
 /// cheaper than two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::engine) struct JumpRule {
+pub(crate) struct JumpRule {
     pub(super) connectivity: Connectivity,
     pub(super) straight: u64,
     pub(super) diagonal: u64,
@@ -14,7 +14,7 @@ pub(in crate::engine) struct JumpRule {
 
 impl JumpRule {
     /// `None` if these prices allow no jumps, or a route from a start that has `paid` could overflow.
-    pub(in crate::engine) fn new(
+    pub(crate) fn new(
         connectivity: Connectivity,
         Weights { straight, diagonal }: Weights,
         shape: Shape,

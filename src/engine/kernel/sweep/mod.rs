@@ -27,13 +27,13 @@ use crate::engine::field::{Prices, Rank, Ranks, Seed, Surface};
 use crate::grid::{Connectivity, Corners, narrow};
 
 /// Work is counted in cells relaxed. This is what it costs besides to begin a run.
-pub(in crate::engine) const WORK_PER_RUN: usize = 40;
+pub(crate) const WORK_PER_RUN: usize = 40;
 
 /// How far above the lowest rank that waits a run is still swept. Less makes open maps slower, and more, rooms.
 const HORIZON_STEPS: u32 = 256;
 
 #[derive(Default)]
-pub(in crate::engine) struct SweepMemory {
+pub(crate) struct SweepMemory {
     dirty: BothWays,
     put_off: BothWays,
 }
@@ -44,7 +44,7 @@ struct BothWays {
     up: Dirty,
 }
 
-pub(in crate::engine) fn fits(Surface { open, prices, .. }: Surface<'_>) -> bool {
+pub(crate) fn fits(Surface { open, prices, .. }: Surface<'_>) -> bool {
     prices.is_even() && prices.diagonal >= prices.straight && safe_source(prices, open.shape().cols).is_some()
 }
 
@@ -56,7 +56,7 @@ fn safe_source(prices: Prices, cols: usize) -> Option<Rank> {
 /// Lowers ranks outward from `seeds`, which have theirs already, and ends after about `most_work`.
 ///
 /// `seeds` is then replaced by the cells that have yet to spread, so it is empty if the field is finished.
-pub(in crate::engine) fn spread(
+pub(crate) fn spread(
     memory: &mut SweepMemory,
     ranks: &mut Ranks,
     surface @ Surface { open, prices, .. }: Surface<'_>,

@@ -15,7 +15,7 @@ use crate::engine::search::four_way_path;
 use crate::grid::{Connectivity, Pos};
 
 #[derive(Clone, Copy)]
-pub(in crate::engine) enum EvenKernel<'a> {
+pub(crate) enum EvenKernel<'a> {
     /// Those of a `Search`, which count steps. If they have none for these ends, it jumps.
     Steps,
     JumpPoints,
@@ -26,8 +26,8 @@ pub(in crate::engine) enum EvenKernel<'a> {
     },
 }
 
-pub(in crate::engine) struct EvenSearch<'a> {
-    pub(in crate::engine) kernel: EvenKernel<'a>,
+pub(crate) struct EvenSearch<'a> {
+    pub(crate) kernel: EvenKernel<'a>,
     map: &'a dyn Passability,
     trip: Trip<'a>,
     connectivity: Connectivity,
@@ -38,7 +38,7 @@ pub(in crate::engine) struct EvenSearch<'a> {
 impl<'a> EvenSearch<'a> {
     /// `None` if no kernel can hold the `prices` of the steps. The goals are open.
     #[inline]
-    pub(in crate::engine) fn choose(
+    pub(crate) fn choose(
         map: &'a dyn Passability,
         trip: Trip<'a>,
         connectivity: Connectivity,
@@ -53,7 +53,7 @@ impl<'a> EvenSearch<'a> {
         Some(Self { kernel, map, trip, connectivity, prices, rule })
     }
 
-    pub(in crate::engine) fn run(&self, scratch: Option<&mut Scratch>) -> Result<Verdict, Refused> {
+    pub(crate) fn run(&self, scratch: Option<&mut Scratch>) -> Result<Verdict, Refused> {
         Ok(match self.search(scratch)? {
             Outcome::Found(cells) => {
                 let cost = self.price(&cells);

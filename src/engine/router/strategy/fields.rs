@@ -15,7 +15,7 @@ use crate::engine::terrain::{EntryCosts, Expander, Terrain};
 use crate::grid::{Connectivity, Pos, narrow};
 
 /// A field that the kernels for whole grids may be able to hold.
-pub(in crate::engine) struct WholeField<'a> {
+pub(crate) struct WholeField<'a> {
     costs: &'a dyn EntryCosts,
     expander: &'a Expander<'a>,
     connectivity: Connectivity,
@@ -24,11 +24,7 @@ pub(in crate::engine) struct WholeField<'a> {
 }
 
 impl<'a> WholeField<'a> {
-    pub(in crate::engine) fn choose(
-        terrain: &'a dyn Terrain,
-        starts: &'a [(Pos, u64)],
-        limits: Limits,
-    ) -> Option<Self> {
+    pub(crate) fn choose(terrain: &'a dyn Terrain, starts: &'a [(Pos, u64)], limits: Limits) -> Option<Self> {
         let expander = terrain.expander();
         let field =
             Self { costs: terrain.entry_costs()?, expander, connectivity: expander.connectivity?, starts };
@@ -36,7 +32,7 @@ impl<'a> WholeField<'a> {
     }
 
     /// `None` if a start is a wall, or the costs turn out to be 0, too large or too far apart.
-    pub(in crate::engine) fn fill(
+    pub(crate) fn fill(
         self,
         payer: Payer,
         limit: Option<u64>,

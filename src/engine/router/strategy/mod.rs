@@ -6,8 +6,8 @@ mod fields;
 mod routes;
 mod verdict;
 
-pub(in crate::engine) use even::{EvenKernel, EvenSearch};
+pub(crate) use even::{EvenKernel, EvenSearch};
 pub(super) use fields::WholeField;
-pub(in crate::engine) use routes::EntrySearch;
+pub(crate) use routes::EntrySearch;
 pub(super) use routes::{MOST_GUIDING_GOALS, shortcut};
-pub(in crate::engine) use verdict::Verdict;
+pub(crate) use verdict::Verdict;

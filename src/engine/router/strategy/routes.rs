@@ -11,10 +11,10 @@ use crate::engine::terrain::{EntryCosts, Expander, LeastCost, Terrain, Way};
 use crate::grid::{Neighbourhood, Pos};
 
 /// With more, an estimate costs more than it saves.
-pub(in crate::engine) const MOST_GUIDING_GOALS: usize = 16;
+pub(crate) const MOST_GUIDING_GOALS: usize = 16;
 
 /// Answers a route query, if the goals are walls or a fast kernel can hold the costs.
-pub(in crate::engine) fn shortcut(
+pub(crate) fn shortcut(
     terrain: &dyn Terrain,
     starts: &[(Pos, u64)],
     goals: &[Pos],
@@ -53,11 +53,11 @@ fn can_be_entered(terrain: &dyn Terrain, pos: Pos) -> bool {
     has_a_way_in
 }
 
-pub(in crate::engine) struct EntrySearch<'a> {
-    pub(in crate::engine) expander: &'a Expander<'a>,
-    pub(in crate::engine) costs: &'a dyn EntryCosts,
-    pub(in crate::engine) trip: Trip<'a>,
-    pub(in crate::engine) least_cost: LeastCost<'a>,
+pub(crate) struct EntrySearch<'a> {
+    pub(crate) expander: &'a Expander<'a>,
+    pub(crate) costs: &'a dyn EntryCosts,
+    pub(crate) trip: Trip<'a>,
+    pub(crate) least_cost: LeastCost<'a>,
 }
 
 impl EntrySearch<'_> {
@@ -82,7 +82,7 @@ impl EntrySearch<'_> {
     }
 
     /// `bound` is a further estimate, by padded index.
-    pub(in crate::engine) fn by_a_star(
+    pub(crate) fn by_a_star(
         &mut self,
         bound: impl Fn(usize) -> u64 + Copy,
         scratch: Option<&mut Scratch>,

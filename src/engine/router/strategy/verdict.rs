@@ -5,7 +5,7 @@ use crate::engine::answer::Route;
 use crate::grid::Pos;
 
 /// What a fast kernel makes of a route query.
-pub(in crate::engine) enum Verdict<S = ()> {
+pub(crate) enum Verdict<S = ()> {
     Route(Route<S>),
     NoRoute,
     Undecided,
@@ -17,7 +17,7 @@ impl Verdict {
     }
 
     /// Takes back a route that does not hold.
-    pub(in crate::engine) fn unless(self, is_flawed: impl FnOnce(&Route) -> bool) -> Self {
+    pub(crate) fn unless(self, is_flawed: impl FnOnce(&Route) -> bool) -> Self {
         match self {
             Self::Route(route) if is_flawed(&route) => Self::Undecided,
             verdict => verdict,
@@ -25,7 +25,7 @@ impl Verdict {
     }
 
     /// For a caller that cannot know that terrain has no state.
-    pub(in crate::engine) fn in_state<S: Clone>(self, state: &S) -> Verdict<S> {
+    pub(crate) fn in_state<S: Clone>(self, state: &S) -> Verdict<S> {
         match self {
             Self::Route(Route { cost, cells, .. }) => {
                 Verdict::Route(Route { cost, states: vec![state.clone(); cells.len()], cells })
