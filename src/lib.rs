@@ -47,8 +47,8 @@ mod maps;
 #[path = "../tests/support/oracle.rs"]
 mod oracle;
 
-mod allowance;
 mod bitmap;
+mod budget;
 mod collections;
 mod engine;
 pub mod format;

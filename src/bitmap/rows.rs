@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use super::bits::{self, SIDE, WORD};
 use super::passability::Passability;
-use crate::allowance::{Allowance, Refused};
+use crate::budget::{Budget, Refused};
 use crate::grid::{Pos, Shape};
 
 #[derive(Clone, Default)]
@@ -20,14 +20,14 @@ pub(crate) struct BitRows {
 
 impl BitRows {
     /// Makes every cell of a grid, which has some, a wall.
-    pub(crate) fn begin(&mut self, shape: Shape, allowance: &mut Allowance) -> Result<(), Refused> {
+    pub(crate) fn begin(&mut self, shape: Shape, budget: &mut Budget) -> Result<(), Refused> {
         debug_assert!(shape.len() > 0);
         self.shape = shape;
         self.width = (shape.cols + 2).div_ceil(WORD);
         // With a word to spare, so that two can be read from any place.
         let len = (shape.rows + 2) * self.width + 1;
         self.words.clear();
-        allowance.reserve(&mut self.words, len)?;
+        budget.reserve(&mut self.words, len)?;
         self.words.resize(len, 0);
         Ok(())
     }
@@ -63,10 +63,10 @@ impl BitRows {
         &mut self,
         shape: Shape,
         read_row: &dyn Fn(Pos, &mut [u8]) -> bool,
-        allowance: &mut Allowance,
+        budget: &mut Budget,
     ) -> Result<bool, Refused> {
-        self.begin(shape, allowance)?;
-        let mut bytes = allowance.zeroed(self.width * WORD)?;
+        self.begin(shape, budget)?;
+        let mut bytes = budget.zeroed(self.width * WORD)?;
         for row in 0..shape.rows {
             if !read_row(Pos::new(row, 0), &mut bytes[..shape.cols]) {
                 return Ok(false);
@@ -86,13 +86,13 @@ impl BitRows {
         &mut self,
         map: &dyn Passability,
         shape: Shape,
-        allowance: &mut Allowance,
+        budget: &mut Budget,
     ) -> Result<(), Refused> {
         let read_row = |first: Pos, bytes: &mut [u8]| {
             map.open_run(first, 1, bytes);
             true
         };
-        self.load(shape, &read_row, allowance).map(drop)
+        self.load(shape, &read_row, budget).map(drop)
     }
 
     pub(crate) fn shape(&self) -> Shape {

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use super::bits::{self, WORD};
 use super::passability::Passability;
-use crate::allowance::{Allowance, Refused};
+use crate::budget::{Budget, Refused};
 use crate::grid::{Pos, Shape, narrow};
 
 /// The rows, and the columns, that a tile owns.
@@ -45,11 +45,6 @@ impl Place {
     }
 }
 
-/// Where a search gets its tiles. The bands are inside the grid.
-pub(crate) trait TileSource {
-    fn tile(&mut self, row_band: usize, col_band: usize) -> &BitTile;
-}
-
 const NOT_LOADED: u32 = u32::MAX;
 
 #[derive(Clone, Default)]
@@ -64,27 +59,29 @@ pub(crate) struct BitTiles {
 }
 
 impl BitTiles {
-    /// Forgets all tiles, in time with how many there were.
-    pub(crate) fn begin(&mut self, shape: Shape) {
+    const BYTES_PER_TILE: usize = size_of::<BitTile>() + 3 * size_of::<u32>();
+
+    /// Forgets all tiles, in time with how many there were, and makes room for those of a grid.
+    fn begin(&mut self, shape: Shape, budget: &mut Budget) -> Result<(), Refused> {
         for slot in self.loaded.drain(..) {
             self.slots[slot as usize] = NOT_LOADED;
         }
         self.tiles.clear();
         self.shape = shape;
         self.col_bands = shape.cols.div_ceil(OWNED);
-        self.slots.resize(self.count().max(self.slots.len()), NOT_LOADED);
+        let count = self.count();
+        if count > self.slots.len() {
+            budget.probe(count * Self::BYTES_PER_TILE)?;
+            self.tiles = Vec::with_capacity(count);
+            self.slots.resize(count, NOT_LOADED);
+        }
+        Ok(())
     }
 
     /// All the tiles of a grid, to keep.
-    pub(crate) fn whole(
-        map: &dyn Passability,
-        shape: Shape,
-        allowance: &mut Allowance,
-    ) -> Result<Self, Refused> {
+    pub(crate) fn whole(map: &dyn Passability, shape: Shape, budget: &mut Budget) -> Result<Self, Refused> {
         let mut whole = Self::default();
-        whole.begin(shape);
-        whole.tiles = allowance.with_capacity(whole.count())?;
-        whole.tiles.shrink_to(whole.count());
+        whole.begin(shape, budget)?;
         for slot in 0..whole.count() {
             whole.load(map, slot);
         }
@@ -92,7 +89,7 @@ impl BitTiles {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.tiles[..]) + 3 * size_of_val(&self.slots[..])
+        self.count() * Self::BYTES_PER_TILE
     }
 
     fn count(&self) -> usize {
@@ -159,34 +156,43 @@ fn transposed(mut lines: [u64; WORD]) -> [u64; WORD] {
     lines
 }
 
-/// A `whole` set.
-impl TileSource for &BitTiles {
-    #[inline]
-    fn tile(&mut self, row_band: usize, col_band: usize) -> &BitTile {
-        &self.tiles[row_band * self.col_bands + col_band]
-    }
-}
-
-/// Tiles that are loaded as they are asked for.
-pub(crate) struct LazyTiles<'a> {
-    tiles: &'a mut BitTiles,
+/// Where a search gets its tiles: from a `whole` set if there is one, and else by loading its `own` as it goes.
+pub(crate) struct Tiles<'a> {
+    whole: Option<&'a BitTiles>,
+    own: &'a mut BitTiles,
     map: &'a dyn Passability,
 }
 
-impl<'a> LazyTiles<'a> {
-    pub(crate) fn new(tiles: &'a mut BitTiles, map: &'a dyn Passability, shape: Shape) -> Self {
-        tiles.begin(shape);
-        Self { tiles, map }
-    }
-}
-
-impl TileSource for LazyTiles<'_> {
-    #[inline]
-    fn tile(&mut self, row_band: usize, col_band: usize) -> &BitTile {
-        let slot = row_band * self.tiles.col_bands + col_band;
-        if self.tiles.slots[slot] == NOT_LOADED {
-            self.tiles.load(self.map, slot);
+impl<'a> Tiles<'a> {
+    pub(crate) fn new(
+        whole: Option<&'a BitTiles>,
+        own: &'a mut BitTiles,
+        map: &'a dyn Passability,
+        shape: Shape,
+        budget: &mut Budget,
+    ) -> Result<Self, Refused> {
+        if whole.is_none() {
+            own.begin(shape, budget)?;
         }
-        &self.tiles.tiles[self.tiles.slots[slot] as usize]
+        Ok(Self { whole, own, map })
+    }
+
+    /// How many cells have been read for its own tiles.
+    pub(crate) fn cells_read(&self) -> usize {
+        let Shape { rows, cols } = self.own.shape;
+        if self.whole.is_some() { 0 } else { self.own.tiles.len() * rows.min(WORD) * cols.min(WORD) }
+    }
+
+    /// The bands are inside the grid.
+    #[inline]
+    pub(crate) fn tile(&mut self, row_band: usize, col_band: usize) -> &BitTile {
+        if let Some(whole) = self.whole {
+            return &whole.tiles[row_band * whole.col_bands + col_band];
+        }
+        let slot = row_band * self.own.col_bands + col_band;
+        if self.own.slots[slot] == NOT_LOADED {
+            self.own.load(self.map, slot);
+        }
+        &self.own.tiles[self.own.slots[slot] as usize]
     }
 }

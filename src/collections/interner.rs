@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::hash::{Hash, Hasher};
 
 use super::narrow;
-use crate::allowance::{Allowance, Refused};
+use crate::budget::{Budget, Refused};
 
 /// A slot holds a value's number plus one, or this.
 const EMPTY: u32 = 0;
@@ -55,10 +55,10 @@ impl<V: Eq + Hash> Interner<V> {
 
     /// The value's number, which is new if the value is.
     #[inline]
-    pub(crate) fn intern(&mut self, value: V, allowance: &mut Allowance) -> Result<u32, Refused> {
+    pub(crate) fn intern(&mut self, value: V, budget: &mut Budget) -> Result<u32, Refused> {
         match self.find(&value) {
             Ok(number) => Ok(number),
-            Err(slot) => self.insert(slot, value, allowance),
+            Err(slot) => self.insert(slot, value, budget),
         }
     }
 
@@ -83,19 +83,19 @@ impl<V: Eq + Hash> Interner<V> {
     }
 
     #[inline(never)]
-    fn insert(&mut self, slot: usize, value: V, allowance: &mut Allowance) -> Result<u32, Refused> {
+    fn insert(&mut self, slot: usize, value: V, budget: &mut Budget) -> Result<u32, Refused> {
         let number = self.values.len();
         let count = u32::try_from(number + 1).map_err(|_| Refused::Allocator)?;
         if size_of::<V>() == 0 {
             self.values.push(value);
         } else if number < self.slots.len() / 2 {
-            allowance.push(&mut self.values, value)?;
+            budget.push(&mut self.values, value)?;
             self.slots[slot] = count;
         } else {
             let len = self.slots.len().saturating_mul(2).max(64);
             let more = len - self.slots.len();
-            allowance.reserve(&mut self.slots, more)?;
-            allowance.push(&mut self.values, value)?;
+            budget.reserve(&mut self.slots, more)?;
+            budget.push(&mut self.values, value)?;
             self.rehash(len);
         }
         Ok(narrow(number))

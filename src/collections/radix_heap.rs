@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::{iter, mem};
 
-use crate::allowance::{Allowance, Refused};
+use crate::budget::{Budget, Refused};
 
 const LOW_BITS: u32 = 11;
 const LOW_BUCKETS: usize = 1 << LOW_BITS;
@@ -109,21 +109,16 @@ impl<I: Copy + Default> RadixHeap<I> {
         self.buckets.floor = 0;
     }
 
-    /// Every item that is waiting, and some that were taken.
-    pub(crate) fn items(&self) -> impl ExactSizeIterator<Item = I> {
-        self.entries.iter().skip(1).map(|entry| entry.item)
-    }
-
     #[inline(always)]
-    pub(crate) fn push(&mut self, key: u64, item: I, allowance: &mut Allowance) -> Result<(), Refused> {
+    pub(crate) fn push(&mut self, key: u64, item: I, budget: &mut Budget) -> Result<(), Refused> {
         if self.spare == NONE {
-            self.add_spare(allowance)?;
+            self.add_spare(budget)?;
         }
         let slot = self.spare;
         let next = if key >= self.buckets.floor {
             self.buckets.file(key, slot)
         } else {
-            self.push_below_floor(key, slot, allowance)?;
+            self.push_below_floor(key, slot, budget)?;
             NONE
         };
         self.spare = mem::replace(&mut self.entries[slot as usize], Entry { key, item, next }).next;
@@ -131,18 +126,18 @@ impl<I: Copy + Default> RadixHeap<I> {
     }
 
     #[cold]
-    fn add_spare(&mut self, allowance: &mut Allowance) -> Result<(), Refused> {
+    fn add_spare(&mut self, budget: &mut Budget) -> Result<(), Refused> {
         let slot = u32::try_from(self.entries.len()).map_err(|_| Refused::Allocator)?;
-        allowance.push(&mut self.entries, Entry::default())?;
+        budget.push(&mut self.entries, Entry::default())?;
         self.spare = slot;
         Ok(())
     }
 
     #[cold]
-    fn push_below_floor(&mut self, key: u64, slot: u32, allowance: &mut Allowance) -> Result<(), Refused> {
+    fn push_below_floor(&mut self, key: u64, slot: u32, budget: &mut Budget) -> Result<(), Refused> {
         if self.below_floor.len() == self.below_floor.capacity() {
             let mut keys = mem::take(&mut self.below_floor).into_vec();
-            allowance.reserve(&mut keys, 1)?;
+            budget.reserve(&mut keys, 1)?;
             self.below_floor = keys.into();
         }
         self.below_floor.push(Reverse((key, slot)));
@@ -199,7 +194,7 @@ mod tests {
     #[test]
     fn keys_come_out_in_order_however_they_went_in() {
         let mut heap = RadixHeap::default();
-        let allowance = &mut Allowance::new(None);
+        let budget = &mut Budget::endless();
         for seed in 0..200 {
             let rng = &mut Rng(seed);
             let bits = 1 + rng.below(64);
@@ -208,7 +203,7 @@ mod tests {
             for _ in 0..300 {
                 if rng.chance(60) {
                     let key = rng.next() >> (64 - bits);
-                    heap.push(key, key, allowance).unwrap();
+                    heap.push(key, key, budget).unwrap();
                     twin.push(Reverse(key));
                 } else {
                     assert_eq!(heap.pop().map(|(_, item)| Reverse(item)), twin.pop());

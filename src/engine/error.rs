@@ -1,4 +1,4 @@
-use crate::allowance::Refused;
+use crate::budget::Refused;
 use crate::grid::{Pos, Shape};
 
 /// Why a search has no answer. That no way exists is an answer, `Ok(None)`, and not an error.
@@ -39,7 +39,8 @@ pub enum SearchError {
 impl From<Refused> for SearchError {
     fn from(refused: Refused) -> Self {
         match refused {
-            Refused::Limit { bytes } => Self::MemoryLimitExceeded { bytes },
+            Refused::Nodes { budget } => Self::BudgetExceeded { budget },
+            Refused::Bytes { bytes } => Self::MemoryLimitExceeded { bytes },
             Refused::Allocator => Self::OutOfMemory,
         }
     }

@@ -1,29 +1,26 @@
-//! The engines: `Search` over a `CellPolicy`, `Router` over a `MovePolicy`, and the `Planner` that a router makes.
+//! The engine: `Search` over a `CellPolicy`, `Router` over a `MovePolicy`, and the `Planner` that a router makes.
 
 mod answer;
-mod cell_policy;
-mod cost_table;
 mod error;
-mod field;
-mod fill;
+mod frontier;
+mod ground;
 mod kernel;
-mod move_policy;
 mod planner;
 mod router;
-mod scratch;
+mod rule;
 mod search;
-mod terrain;
+mod strategy;
+mod tuning;
 
 pub use answer::{
     Bounds, Components, ComponentsIter, Costs, CostsIter, Distances, DistancesIter, FlowField, Path, Region,
     RegionIter, Route, ShortestPaths, StateGraph, StateGraphIter,
 };
-pub use cell_policy::{Access, CellPolicy, OpenIf, Wave};
 pub use error::SearchError;
 pub(crate) use error::inside;
-pub use move_policy::{MovePolicy, Moves, Node};
+pub use ground::Step;
 pub use planner::Planner;
-pub use router::{EntryCost, MovesFn, Reversible, Router, StepCost};
-pub use scratch::Scratch;
+pub use router::{MovesFn, Router};
+pub use rule::{Access, CellPolicy, EntryCost, MovePolicy, Moves, Node, OpenIf, Reversible, StepCost, Wave};
 pub use search::{BreadthFirst, Search};
-pub use terrain::Step;
+pub use strategy::Scratch;

@@ -1,9 +1,8 @@
 //! What the engine needs to know about a neighbourhood on a grid of a given shape.
 
 use alloc::borrow::Cow;
+use alloc::collections::BinaryHeap;
 use core::ops::Range;
-
-use smallvec::SmallVec;
 
 use super::{Corners, Neighbourhood, Pos, Shape, Wrap};
 
@@ -40,11 +39,14 @@ impl Neighbourhood {
 
     /// Whether every move has its opposite.
     pub(crate) fn is_symmetric(&self) -> bool {
-        // Negation reverses the order, so each sorted offset must face its opposite at the other end.
-        let mut sorted = SmallVec::<[_; 8]>::from_slice(&self.offsets);
-        sorted.sort_unstable();
         let opposite = |&(down, right): &(isize, isize)| down.checked_neg().zip(right.checked_neg());
-        sorted.iter().map(opposite).eq(sorted.iter().rev().copied().map(Some))
+        // Negation reverses the order, so each sorted offset must face its opposite at the other end.
+        let face_each_other =
+            |sorted: &[_]| sorted.iter().map(opposite).eq(sorted.iter().rev().copied().map(Some));
+        match self.offsets.len() {
+            ..=32 => self.offsets.iter().all(|it| opposite(it).is_some_and(|it| self.offsets.contains(&it))),
+            _ => face_each_other(&BinaryHeap::from(self.offsets.to_vec()).into_sorted_vec()),
+        }
     }
 
     /// The offset that undoes `offset` on a grid of this shape.

@@ -122,7 +122,7 @@ fn branch(index: usize, level: u32) -> usize {
 #[cfg(test)]
 mod tests {
     use super::{Array, Arrays, Meter};
-    use crate::key_walk::meter::Limits;
+    use crate::budget::Limits;
     use crate::maps::Rng;
 
     #[test]

@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::level::Level;
-use super::meter::Limits;
+use crate::budget::Limits;
 use crate::grid::{Grid, Pos};
 use crate::policy::{Key, KeySet, Tile};
 

@@ -1,74 +1,52 @@
 //! What a query has used of its limits: nodes, work and memory.
 
 use alloc::vec::Vec;
-use core::cell::{Cell, RefCell};
+use core::cell::RefCell;
 use core::hash::Hash;
 
-use crate::allowance::{Allowance, Refused};
+use crate::budget::{Budget, Limits};
 use crate::collections::interner::Interner;
 use crate::engine::SearchError;
 
 /// Bounds the time where nodes are few and each takes long to expand. A unit of work is one edge followed.
-const WORK_PER_NODE: u64 = 256;
+const WORK_PER_NODE: usize = 256;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Limits {
-    pub(super) nodes: usize,
-    pub(super) bytes: usize,
-}
-
-impl Limits {
-    pub(super) fn work(self) -> u64 {
-        (self.nodes as u64).saturating_mul(WORK_PER_NODE)
-    }
-
-    pub(super) fn budget_exceeded(self) -> SearchError {
-        SearchError::BudgetExceeded { budget: self.nodes }
-    }
-
-    pub(super) fn memory_exceeded(self) -> SearchError {
-        SearchError::MemoryLimitExceeded { bytes: self.bytes }
-    }
-}
-
-/// Every table that grows with the level or the search is allocated through this, so that running out is an
-/// error. Nothing is given back: each attempt at an answer has a meter of its own.
+/// A budget that many parts share. Every table that grows with the level or the search is allocated through it,
+/// so that running out is an error. Nothing is given back: each attempt at an answer has a meter of its own.
 pub(super) struct Meter {
     pub(super) limits: Limits,
-    nodes: Cell<usize>,
-    work: Cell<u64>,
-    allowance: RefCell<Allowance>,
-    bytes_in_lists: Cell<usize>,
+    budget: RefCell<Budget>,
 }
 
 impl Meter {
     pub(super) fn new(limits: Limits) -> Self {
-        Self {
-            limits,
-            nodes: Cell::new(0),
-            work: Cell::new(0),
-            allowance: RefCell::new(Allowance::new(Some(limits.bytes))),
-            bytes_in_lists: Cell::new(0),
-        }
+        Self { limits, budget: RefCell::new(Budget::new(limits, WORK_PER_NODE)) }
+    }
+
+    pub(super) fn most_work(&self) -> u64 {
+        (self.limits.nodes as u64).saturating_mul(WORK_PER_NODE as u64)
+    }
+
+    pub(super) fn budget_exceeded(&self) -> SearchError {
+        SearchError::BudgetExceeded { budget: self.limits.nodes }
     }
 
     pub(super) fn add_nodes(&self, nodes: usize) -> Result<(), SearchError> {
-        self.nodes.set(self.nodes.get().saturating_add(nodes));
-        if self.nodes.get() <= self.limits.nodes { Ok(()) } else { Err(self.limits.budget_exceeded()) }
+        Ok(self.budget.borrow_mut().add_nodes(nodes)?)
     }
 
     pub(super) fn add_work(&self, work: u64) -> Result<(), SearchError> {
-        self.work.set(self.work.get().saturating_add(work));
-        if self.work.get() <= self.limits.work() { Ok(()) } else { Err(self.limits.budget_exceeded()) }
+        Ok(self.budget.borrow_mut().spend(work)?)
     }
 
     /// Gives `borrower` half of the bytes that are left, to allocate by itself. The meter has the other half
     /// meanwhile, and those bytes afterwards. It can lend only once.
     pub(super) fn lend_half<A>(&self, borrower: impl FnOnce(usize) -> A) -> A {
-        let half = (self.limits.bytes - self.bytes_in_lists.get()) / 2;
-        self.allowance.replace(Allowance::new(Some(half)));
+        let half = (self.limits.bytes - self.budget.borrow().bytes) / 2;
+        let leave_half = || self.budget.borrow_mut().bytes = self.limits.bytes - half;
+        leave_half();
         let answer = borrower(half);
-        self.allowance.replace(Allowance::new(Some(half)));
+        leave_half();
         answer
     }
 
@@ -79,7 +57,7 @@ impl Meter {
         values: &mut Interner<V>,
         value: V,
     ) -> Result<u32, SearchError> {
-        values.intern(value, &mut self.allowance.borrow_mut()).map_err(|refused| self.explain(refused))
+        Ok(values.intern(value, &mut self.budget.borrow_mut())?)
     }
 
     /// Makes room for `more` values.
@@ -90,18 +68,7 @@ impl Meter {
 
     #[cold]
     fn grow<T>(&self, list: &mut Vec<T>, more: usize) -> Result<(), SearchError> {
-        let before = list.capacity();
-        self.allowance.borrow_mut().reserve(list, more).map_err(|refused| self.explain(refused))?;
-        let added = (list.capacity() - before) * size_of::<T>();
-        self.bytes_in_lists.set(self.bytes_in_lists.get().saturating_add(added));
-        Ok(())
-    }
-
-    fn explain(&self, refused: Refused) -> SearchError {
-        match refused {
-            Refused::Limit { .. } => self.limits.memory_exceeded(),
-            Refused::Allocator => SearchError::OutOfMemory,
-        }
+        Ok(self.budget.borrow_mut().reserve(list, more)?)
     }
 
     #[inline]

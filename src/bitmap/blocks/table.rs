@@ -6,6 +6,8 @@ use alloc::vec::Vec;
 use crate::bitmap::passability::Passability;
 use crate::bitmap::tags::{GROUP, Tags};
 
+use crate::budget::{Budget, Refused};
+
 const LOADED: u8 = 1;
 const LOADED_ON_A_SEAM: u8 = 2;
 
@@ -40,8 +42,10 @@ pub(crate) struct BlockTable<const WORDS: usize> {
 
 impl<const WORDS: usize> BlockTable<WORDS> {
     /// Begins a query, with at least this many blocks, all zero and none loaded.
-    pub(crate) fn begin(&mut self, blocks: usize) {
+    pub(crate) fn begin(&mut self, blocks: usize, budget: &mut Budget) -> Result<(), Refused> {
         if self.in_use || self.words.len() < blocks {
+            // As much again covers the tags, and the kernel's lists of blocks.
+            budget.hold(blocks.saturating_mul(2 * size_of::<[u64; WORDS]>()))?;
             // Freed first, to keep the peak low.
             *self = Self::default();
             self.words = vec![[0; WORDS]; blocks.next_multiple_of(GROUP)];
@@ -50,6 +54,7 @@ impl<const WORDS: usize> BlockTable<WORDS> {
         self.tags.clear(|group| self.words.as_chunks_mut().0[group] = [[0; WORDS]; GROUP]);
         self.loaded = 0;
         self.in_use = true;
+        Ok(())
     }
 
     /// Ends a query that left `waiting` blocks, which may have words set though they were never loaded.

@@ -1,7 +1,6 @@
-use alloc::vec::Vec;
 use core::fmt;
 
-use super::cost_field::{CostField, CostsIter};
+use super::field::{CostsIter, Field};
 use super::path::Path;
 use crate::grid::{Grid, Pos};
 
@@ -9,7 +8,7 @@ use crate::grid::{Grid, Pos};
 ///
 /// For walkers who go the other way, toward a target, use a [`FlowField`].
 #[derive(Clone, PartialEq, Eq)]
-pub struct Costs(pub(crate) CostField);
+pub struct Costs(pub(crate) Field);
 
 impl Costs {
     /// The least cost over all states, or `None` if `pos` was not reached or is outside the grid.
@@ -21,9 +20,7 @@ impl Costs {
     /// The cells of a route from a start to `pos` that costs what [`get`](Self::get) says.
     #[must_use]
     pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
-        let mut cells: Vec<Pos> = self.0.back_from(pos.into()).collect();
-        cells.reverse();
-        (!cells.is_empty()).then_some(Path(cells))
+        self.0.path(pos.into(), false)
     }
 }
 
@@ -33,7 +30,7 @@ impl Costs {
 /// past the corner of a wall.
 #[derive(Clone, PartialEq, Eq)]
 #[doc(alias = "DijkstraMap")]
-pub struct FlowField(pub(crate) CostField);
+pub struct FlowField(pub(crate) Field);
 
 impl FlowField {
     /// What a walker at `pos` pays to reach the cheapest start, plus that start's own cost. `None` on a wall,
@@ -46,14 +43,13 @@ impl FlowField {
     /// Where to move from `pos`. `None` where there is no value, and on a start that no other undercuts.
     #[must_use]
     pub fn next_step(&self, pos: impl Into<Pos>) -> Option<Pos> {
-        self.0.back_from(pos.into()).nth(1)
+        self.0.next_step(pos.into())
     }
 
     /// The cells that [`next_step`](Self::next_step) leads through, from `pos` to a start.
     #[must_use]
     pub fn path_from(&self, pos: impl Into<Pos>) -> Option<Path> {
-        let cells: Vec<Pos> = self.0.back_from(pos.into()).collect();
-        (!cells.is_empty()).then_some(Path(cells))
+        self.0.path(pos.into(), true)
     }
 }
 

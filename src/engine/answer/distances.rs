@@ -1,64 +1,18 @@
 use alloc::boxed::Box;
-use alloc::vec::Vec;
+use core::fmt;
 use core::iter::FusedIterator;
-use core::{fmt, iter};
 
+use super::field::Field;
 use super::path::Path;
-use crate::engine::field::{CellMap, CellMapIter};
-use crate::grid::{Grid, Neighbourhood, Pos};
-
-/// The steps from the nearest start, along `moves`.
-#[derive(Clone)]
-pub(crate) struct Field {
-    pub(crate) cells: CellMap,
-    pub(crate) moves: Neighbourhood,
-    pub(crate) complete: bool,
-}
-
-/// How a field is stored is no part of the answer.
-impl PartialEq for Field {
-    fn eq(&self, other: &Self) -> bool {
-        self.cells.shape() == other.cells.shape()
-            && self.moves == other.moves
-            && self.complete == other.complete
-            && self.cells.iter().eq(other.cells.iter())
-    }
-}
-
-impl Eq for Field {}
-
-impl Field {
-    /// The cells that come just before `pos` on a shortest path. On a small wrapped grid some may repeat.
-    pub(super) fn before(&self, pos: Pos) -> impl Iterator<Item = Pos> {
-        let nearer = self.cells.get(pos).and_then(|distance| distance.checked_sub(1));
-        // The open sides of a move that was made are no farther than its end, so they were reached.
-        let is_open = |side| self.cells.get(side).is_some();
-        let sources = nearer.map(|_| self.moves.sources(self.cells.shape(), pos, is_open));
-        sources.into_iter().flatten().filter(move |&source| self.cells.get(source) == nearer)
-    }
-
-    /// One of them. A move along a row or column is the shorter, so it is taken wherever it gains a step.
-    fn step_back(&self, pos: Pos) -> Option<Pos> {
-        let mut before = self.before(pos);
-        let is_straight = |source: &Pos| source.row == pos.row || source.col == pos.col;
-        let first = before.next()?;
-        Some(if is_straight(&first) { first } else { before.find(is_straight).unwrap_or(first) })
-    }
-
-    /// The cells from `pos` back to a start.
-    fn retrace(&self, pos: Pos) -> Option<Vec<Pos>> {
-        let mut cells = Vec::with_capacity(self.cells.get(pos)? as usize + 1);
-        cells.extend(iter::successors(Some(pos), |&at| self.step_back(at)));
-        Some(cells)
-    }
-}
+use crate::engine::ground::{CellMapIter, Slope};
+use crate::grid::{Grid, Pos};
 
 /// The steps from the nearest start to every cell, from [`distances`](crate::Search::distances).
 ///
 /// It is also a flow field: start it at a target, and any number of walkers can ask for their
 /// [`next_step`](Self::next_step). With one-way moves the way back is not the way there, and both are
 /// kept: `next_step` and `path_from` always make legal moves toward a start.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 #[doc(alias = "DijkstraMap")]
 pub struct Distances {
     pub(crate) outward: Field,
@@ -100,27 +54,35 @@ impl Distances {
     /// The move from `pos` toward the nearest start. `None` on a start, and where no way leads to one.
     #[must_use]
     pub fn next_step(&self, pos: impl Into<Pos>) -> Option<Pos> {
-        self.homeward().step_back(pos.into())
+        self.homeward().next_step(pos.into())
     }
 
     /// A shortest path from `pos` to the nearest start.
     #[must_use]
     pub fn path_from(&self, pos: impl Into<Pos>) -> Option<Path> {
-        self.homeward().retrace(pos.into()).map(Path)
+        self.homeward().path(pos.into(), true)
     }
 
     /// A shortest path from the nearest start to `pos`.
     #[must_use]
     pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
-        let mut cells = self.outward.retrace(pos.into())?;
-        cells.reverse();
-        Some(Path(cells))
+        self.outward.path(pos.into(), false)
     }
 
     fn homeward(&self) -> &Field {
         self.homeward.as_deref().unwrap_or(&self.outward)
     }
 }
+
+impl PartialEq for Distances {
+    fn eq(&self, other: &Self) -> bool {
+        let [own, others] = [self, other]
+            .map(|it| it.outward.on_footing().map(|it| it.expander().moves.clone().into_owned()));
+        own == others && self.outward == other.outward && self.homeward == other.homeward
+    }
+}
+
+impl Eq for Distances {}
 
 impl<'a> IntoIterator for &'a Distances {
     type Item = (Pos, u32);

@@ -1,9 +1,9 @@
 //! What the queries return. Nothing here borrows the grid, or a kernel's memory.
 
 mod components;
-mod cost_field;
 mod costs;
 mod distances;
+mod field;
 mod path;
 mod region;
 mod route;
@@ -12,16 +12,15 @@ mod state_graph;
 mod tree;
 
 pub use components::{Bounds, Components, ComponentsIter};
-pub use cost_field::CostsIter;
 pub use costs::{Costs, FlowField};
 pub use distances::{Distances, DistancesIter};
+pub use field::CostsIter;
 pub use path::Path;
 pub use region::{Region, RegionIter};
 pub use route::Route;
 pub use shortest_paths::ShortestPaths;
 pub use state_graph::{StateGraph, StateGraphIter};
 
-pub(super) use cost_field::CostField;
-pub(super) use distances::Field;
+pub(super) use field::{Field, Footing};
 pub(super) use state_graph::GraphMove;
 pub(super) use tree::TreeNode;

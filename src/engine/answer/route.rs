@@ -12,6 +12,16 @@ pub struct Route<S = ()> {
     pub(crate) states: Vec<S>,
 }
 
+impl Route {
+    pub(crate) fn new(cost: u64, cells: Vec<Pos>) -> Self {
+        Self { cost, states: alloc::vec![(); cells.len()], cells }
+    }
+
+    pub(crate) fn in_state<S: Clone>(self, state: &S) -> Route<S> {
+        Route { cost: self.cost, states: alloc::vec![state.clone(); self.cells.len()], cells: self.cells }
+    }
+}
+
 impl<S> Route<S> {
     /// The cost of all the moves, and of the start if it had one.
     #[must_use]

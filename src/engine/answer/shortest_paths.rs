@@ -1,7 +1,10 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Field, Region};
+use super::field::Field;
+use super::region::Region;
+use crate::collections::sort;
+use crate::engine::ground::Slope;
 use crate::grid::Pos;
 
 /// Every shortest path to one goal at once, from [`all_paths_to`](crate::Search::all_paths_to).
@@ -20,12 +23,15 @@ impl ShortestPaths {
         let mut frontier = vec![(goal, Some(1))];
         let mut cells = vec![goal];
         let mut moves = Vec::new();
-        for _ in 0..steps {
+        let slope = field.on_footing()?;
+        for nearer in (0..steps as u64).rev() {
             for (to, ways) in frontier.drain(..) {
-                moves.extend(field.before(to).map(|from| (from, to, ways)));
+                slope.edges_back(to, |edge| {
+                    moves.extend((slope.value(edge.pos) == Some(nearer)).then_some((edge.pos, to, ways)))
+                });
             }
             // Two offsets that wrap to the same cell make one path, not two.
-            moves.sort_unstable();
+            sort(&mut moves);
             moves.dedup();
             for same_cell in moves.chunk_by(|one, other| one.0 == other.0) {
                 frontier.push((same_cell[0].0, same_cell.iter().try_fold(0, |sum, it| add(sum, it.2))));

@@ -8,9 +8,11 @@ use core::ops::Range;
 use super::region::Region;
 use super::route::Route;
 use super::tree::{self, TreeNode};
+use crate::budget::{Budget, Refused};
 use crate::collections::interner::Interner;
-use crate::engine::terrain::{Terrain, Way};
-use crate::grid::{Pos, Shape, narrow};
+use crate::engine::frontier::Place;
+use crate::engine::ground::{Terrain, Way};
+use crate::grid::{Grid, Pos, Shape, narrow};
 
 /// A move between two nodes, by their numbers.
 #[derive(Clone, Copy)]
@@ -48,7 +50,7 @@ pub struct StateGraph<S> {
     pub(crate) shape: Shape,
     pub(crate) states: Interner<S>,
     /// Numbers each pair of a cell and a state, in order of cost.
-    pub(crate) nodes: Interner<(u32, u32)>,
+    pub(crate) nodes: Interner<Place>,
     pub(crate) tree: Vec<TreeNode>,
     pub(crate) moves: Vec<GraphMove>,
     pub(crate) complete: bool,
@@ -107,14 +109,18 @@ impl<S> StateGraph<S> {
         )
     }
 
-    /// Of equally cheap routes over the `terrain` that was searched, makes it give a straight one.
-    pub(crate) fn straighten(&mut self, terrain: &dyn Terrain) {
-        let node_at = |pos| self.nodes.get(&(narrow(self.shape.index(pos)), 0));
-        tree::straighten(&mut self.tree, self.shape, node_at, terrain, Way::Into);
+    /// The least cost of each cell over all states, or `None` where it was not reached.
+    #[must_use]
+    pub fn to_grid(&self) -> Grid<Option<u64>> {
+        let mut costs = Grid::units(self.shape).map(|()| None);
+        for (pos, _, cost) in self {
+            costs[pos].get_or_insert(cost);
+        }
+        costs
     }
 
     fn node(&self, number: u32) -> (Pos, &S, u64) {
-        let &(cell, state) = self.nodes.value(number);
+        let &Place { cell, state } = self.nodes.value(number);
         (self.shape.pos(cell as usize), self.states.value(state), self.tree[number as usize].cost)
     }
 
@@ -151,6 +157,26 @@ impl<S> StateGraph<S> {
     }
 }
 
+impl StateGraph<()> {
+    /// Of equally cheap routes over the `terrain` that was searched, makes it give a straight one.
+    pub(crate) fn straighten(&mut self, terrain: Terrain<'_>, budget: &mut Budget) -> Result<(), Refused> {
+        let node_at = |pos| self.nodes.get(&Place { cell: narrow(self.shape.index(pos)), state: 0 });
+        tree::straighten(&mut self.tree, &node_at, terrain, Way::Into, budget)
+    }
+
+    /// The same graph, with its one `state` under another type.
+    pub(crate) fn in_state<S: Clone + Eq + Hash>(
+        self,
+        state: Option<&S>,
+        budget: &mut Budget,
+    ) -> Result<StateGraph<S>, Refused> {
+        let Self { shape, nodes, tree, moves, complete, .. } = self;
+        let mut states = Interner::default();
+        state.map(|state| states.intern(state.clone(), budget)).transpose()?;
+        Ok(StateGraph { shape, states, nodes, tree, moves, complete })
+    }
+}
+
 impl<S: Eq + Hash> StateGraph<S> {
     /// The least cost of being at `pos` in `state`, or `None` if that was not reached.
     #[must_use]
@@ -174,7 +200,8 @@ impl<S: Eq + Hash> StateGraph<S> {
     }
 
     fn number(&self, pos: Pos, state: &S) -> Option<u32> {
-        self.nodes.get(&(narrow(self.shape.checked_index(pos)?), self.states.get(state)?))
+        self.nodes
+            .get(&Place { cell: narrow(self.shape.checked_index(pos)?), state: self.states.get(state)? })
     }
 }
 

@@ -9,13 +9,16 @@
 
 use alloc::vec::Vec;
 
-use super::trip::Trip;
-use crate::allowance::{Allowance, Refused};
+use super::{Attempt, GaveUp, Outcome};
 use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::tags::Tags;
+use crate::budget::{Budget, Refused, WORK_PER_NODE};
 use crate::collections::radix_heap::RadixHeap;
-use crate::engine::field::{Code, CostMap, Octile, Payer, Prices, Rank, Ranks, Weights};
-use crate::engine::terrain::{EntryCosts, LeastCost};
+use crate::engine::answer::Route;
+use crate::engine::ground::{
+    Aim, Code, CostMap, Edge, EntryCosts, Expander, LeastCost, Payer, Prices, Rank, Ranks, Slope, Terrain,
+    Trip, Way, Weights,
+};
 use crate::grid::{Connectivity, Pos, Shape, narrow};
 
 const BLOCK_ROWS: usize = 4;
@@ -42,19 +45,6 @@ pub(crate) struct AStarMemory {
     open: RadixHeap<OpenCell>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
-    Found {
-        cells: Vec<Pos>,
-        cost: u64,
-    },
-    NoRoute,
-    /// Cheaper ground turned up than the estimate allowed for. `LeastCost` knows it now.
-    Stale,
-    /// It met the limit, or a cost that is 0 or too large for it.
-    Undecided,
-}
-
 /// The prices that the kernel works with, or `None` if the weights are 0 or too large.
 pub(crate) fn prices(connectivity: Connectivity, weights: Weights) -> Option<Prices> {
     let most =
@@ -63,32 +53,29 @@ pub(crate) fn prices(connectivity: Connectivity, weights: Weights) -> Option<Pri
     (prices.cheapest() > 0 && prices.most > 1).then_some(prices)
 }
 
-/// A cheapest route. The starts are open, and `bound` is a further consistent estimate, by padded index.
+/// A cheapest route over entry costs, from starts that are open.
+///
+/// It gives up at a cost that is 0 or too large for it, and where cheaper ground turns up than the estimate allowed
+/// for, which `least_cost` then knows.
 pub(crate) fn route(
     memory: &mut AStarMemory,
-    costs: &dyn EntryCosts,
+    terrain: Terrain<'_>,
     prices: Prices,
     trip: Trip<'_>,
     least_cost: &mut LeastCost<'_>,
-    bound: impl Fn(usize) -> u64,
-) -> Result<Ending, Refused> {
-    let mut search = AStar::begin(memory, costs, prices, trip.shape)?;
+    budget: &mut Budget,
+) -> Attempt<Route> {
+    debug_assert!(!trip.goals.is_empty());
+    let mut search = AStar::begin(memory, terrain, prices, budget)?;
     let layout = search.memory.ranks.layout;
     // No cell costs more than `most`, and with that no estimate can overflow.
-    let least = least_cost.least().min(prices.most.into());
-    let octile = Octile::new(prices.connectivity, prices.weights().times(least));
-    if trip.goals.is_empty() {
-        return Ok(Ending::NoRoute);
-    }
-    let estimate = |pos: Pos, cell: usize| octile.to_nearest(pos, trip.goals).max(bound(cell));
-    for &(start, paid) in trip.starts {
+    let aim = Aim::new(terrain, trip, least_cost.least().min(prices.most.into()));
+    for (start, paid) in trip.each_start() {
         let cell = layout.index(start);
-        let Some(rank) = Rank::try_from(paid).ok().filter(|&paid| paid < prices.safe_rank()) else {
-            return Ok(Ending::Undecided);
-        };
+        let rank = Rank::try_from(paid).ok().filter(|&paid| paid < prices.safe_rank()).ok_or(GaveUp)?;
         search.surround(start);
         if rank + 1 < search.memory.ranks.cells[cell] {
-            search.lower(start, cell, rank + 1, estimate(start, cell))?;
+            search.lower(start, cell, rank + 1, aim.cost(start))?;
         }
     }
     let limit = trip.limit.unwrap_or(u64::MAX);
@@ -100,27 +87,55 @@ pub(crate) fn route(
             continue;
         }
         if !least_cost.holds_on_the_way(u64::from(rank - 1), total.min(limit)) {
-            return Ok(Ending::Stale);
+            return Err(GaveUp);
         }
         search.surround(pos);
-        if total > limit || rank > safe_rank || search.has_odd_cost {
-            return Ok(Ending::Undecided);
+        if rank > safe_rank || search.has_odd_cost {
+            return Err(GaveUp);
         }
+        if total > limit {
+            return Ok(Outcome::OverLimit);
+        }
+        search.budget.spend(WORK_PER_NODE as u64)?;
         if trip.goals.contains(&pos) {
-            let AStarMemory { ranks, codes, .. } = &*search.memory;
-            let mut cells: Vec<Pos> = prices.descend(ranks, codes, pos).collect();
-            cells.reverse();
-            return Ok(Ending::Found { cells, cost: u64::from(rank - 1) });
+            let cost = u64::from(rank - 1);
+            let slope = Ranked { memory: search.memory, expander: terrain.expander };
+            let cells = slope.retrace(pos, cost, &mut trip.each_start(), search.budget)?.ok_or(GaveUp)?;
+            return Ok(Outcome::Found(Route::new(cost, cells)));
         }
         let mut improved = prices.improvable(&search.memory.ranks, cell, |to| search.memory.codes[to]);
         while let Some(step) = improved.next_step() {
             let next = pos.shifted(step.offset);
             let to = layout.index(next);
             let offer = rank + prices.weight(step) * u32::from(search.memory.codes[to]);
-            search.lower(next, to, offer, estimate(next, to))?;
+            search.lower(next, to, offer, aim.cost(next))?;
         }
     }
-    Ok(Ending::NoRoute)
+    Ok(Outcome::Unreachable)
+}
+
+/// The ranks of a search. Those round each cell on the way back are loaded, since it was expanded.
+struct Ranked<'a> {
+    memory: &'a AStarMemory,
+    expander: &'a Expander<'a>,
+}
+
+impl Slope for Ranked<'_> {
+    fn expander(&self) -> &Expander<'_> {
+        self.expander
+    }
+
+    #[inline]
+    fn value(&self, pos: Pos) -> Option<u64> {
+        self.memory.ranks.get(pos).map(u64::from)
+    }
+
+    #[inline]
+    fn edges_back(&self, pos: Pos, take: impl FnMut(Edge)) {
+        let code = |pos| self.memory.codes[self.memory.ranks.layout.index(pos)];
+        let cost = |pos| Some(code(pos)).filter(|&code| code != CostMap::WALL).map(u64::from);
+        self.expander.entry_edges(pos, Way::Into, cost, take);
+    }
 }
 
 struct AStar<'a> {
@@ -130,32 +145,34 @@ struct AStar<'a> {
     /// The blocks, as a grid.
     blocks: Shape,
     has_odd_cost: bool,
-    allowance: Allowance,
+    budget: &'a mut Budget,
 }
 
 impl<'a> AStar<'a> {
     fn begin(
         memory: &'a mut AStarMemory,
-        costs: &'a dyn EntryCosts,
+        terrain: Terrain<'a>,
         prices: Prices,
-        shape: Shape,
-    ) -> Result<Self, Refused> {
-        let mut allowance = Allowance::new(None);
+        budget: &'a mut Budget,
+    ) -> Result<Self, GaveUp> {
+        let costs = terrain.entry_costs().ok_or(GaveUp)?;
+        let shape = terrain.expander.shape;
         let layout = PaddedLayout { shape };
         let blocks = Shape { rows: shape.rows.div_ceil(BLOCK_ROWS), cols: shape.cols.div_ceil(BLOCK_COLS) };
         if memory.ranks.cells.len() < layout.len() || memory.block_count < blocks.len() {
             let len = layout.len().max(memory.ranks.cells.len());
             let block_count = blocks.len().max(memory.block_count);
             *memory = AStarMemory::default();
-            memory.codes = allowance.zeroed(len)?;
-            memory.ranks.cells = allowance.zeroed(len)?;
+            memory.codes = budget.zeroed(len)?;
+            memory.ranks.cells = budget.zeroed(len)?;
+            budget.hold(2 * block_count)?;
             memory.blocks = Tags::new(block_count);
             memory.block_count = block_count;
         }
         memory.ranks.layout = layout;
         memory.blocks.clear(|_| {});
         memory.open.begin();
-        Ok(Self { memory, costs, most: prices.most, blocks, has_odd_cost: false, allowance })
+        Ok(Self { memory, costs, most: prices.most, blocks, has_odd_cost: false, budget })
     }
 
     #[inline(always)]
@@ -164,7 +181,7 @@ impl<'a> AStar<'a> {
         debug_assert!(rank < self.memory.ranks.cells[cell]);
         self.memory.ranks.cells[cell] = rank;
         let open = OpenCell { row: narrow(pos.row), col: narrow(pos.col), rank };
-        self.memory.open.push(u64::from(rank - 1) + estimate, open, &mut self.allowance)
+        self.memory.open.push(u64::from(rank - 1) + estimate, open, self.budget)
     }
 
     #[inline]
@@ -183,6 +200,7 @@ impl<'a> AStar<'a> {
                 if self.memory.blocks.get(block) == 0 {
                     self.load(Pos::new(row * BLOCK_ROWS, col * BLOCK_COLS));
                     self.memory.blocks.set(block, LOADED);
+                    self.budget.work += (BLOCK_ROWS * BLOCK_COLS / 4) as u64;
                 }
             }
         }
@@ -222,8 +240,8 @@ impl<'a> AStar<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::router::EntryCost;
-    use crate::grid::Grid;
+    use crate::engine::rule::{EntryCost, MovePolicy};
+    use crate::grid::{Grid, Neighbourhood};
     use crate::land::{self, Land};
     use crate::maps::Rng;
 
@@ -248,17 +266,26 @@ mod tests {
             let least = goals.iter().filter_map(|goal| truth[goal]).min();
             // A limit that is just enough must not send the trip to the general kernel.
             let limit = least.filter(|_| rng.chance(50));
-            let trip = Trip { shape: land.open.shape(), starts: &starts, goals: &goals, limit };
-            let least_cost = &mut LeastCost::new(&policy, &starts, &goals, 0);
-            let endings =
-                core::iter::repeat_with(|| route(memory, &policy, prices, trip, least_cost, |_| 0).unwrap());
-            match endings.take(20).find(|ending| *ending != Ending::Stale).unwrap() {
-                Ending::Found { cells, cost } => {
+            let (cells, paid): &(Vec<_>, Vec<_>) = &starts.iter().copied().unzip();
+            let trip = Trip {
+                shape: land.open.shape(),
+                moves: &land.moves,
+                starts: cells,
+                paid,
+                goals: &goals,
+                limit,
+            };
+            let terrain = policy.__insight(&land.costs.view()).unwrap().0;
+            let least_cost = &mut LeastCost::new(terrain, trip, 0);
+            match (0..20)
+                .find_map(|_| route(memory, terrain, prices, trip, least_cost, &mut Budget::endless()).ok())
+            {
+                Some(Outcome::Found(Route { cells, cost, .. })) => {
                     assert_eq!(land::paid_at(&starts, cells[0]) + land.price(&cells), cost);
                     assert!(Some(cost) == least && goals.contains(&cells[cells.len() - 1]));
                     found += 1;
                 }
-                Ending::NoRoute => assert_eq!(least, None),
+                Some(Outcome::Unreachable) => assert_eq!(least, None),
                 _ => {
                     let is_odd = |&cost: &u64| cost == 0 || cost > prices.most.into();
                     let is_large = |&cost: &u64| cost >= u64::from(prices.safe_rank());
@@ -278,15 +305,17 @@ mod tests {
         let policy = EntryCost::new(&costs, |_, &cost| Some(cost));
         let prices = prices(Connectivity::Four, [1, 1].into()).unwrap();
         let cost_of = |paid: u64, limit: Option<u64>| {
-            let starts = &[(Pos::new(0, 0), paid)];
-            let goals = &[Pos::new(0, 29)];
-            let trip = Trip { shape: costs.shape(), starts, goals, limit };
-            let least_cost = &mut LeastCost::new(&policy, starts, goals, 0);
-            match route(&mut AStarMemory::default(), &policy, prices, trip, least_cost, |_| 0).unwrap() {
-                Ending::Found { cost, .. } => Some(cost),
-                Ending::Undecided => None,
-                ending => panic!("{ending:?}"),
-            }
+            let ends = [Pos::new(0, 0), Pos::new(0, 29)];
+            let trip = Trip {
+                paid: &[paid],
+                limit,
+                ..Trip::between(costs.shape(), &Neighbourhood::FOUR, &ends[..1], &ends[1..])
+            };
+            let terrain = policy.__insight(&costs.view()).unwrap().0;
+            let least_cost = &mut LeastCost::new(terrain, trip, 0);
+            let attempt =
+                route(&mut AStarMemory::default(), terrain, prices, trip, least_cost, &mut Budget::endless());
+            if let Ok(Outcome::Found(route)) = attempt { Some(route.cost) } else { None }
         };
         // The route's 29 steps cost 58.
         assert_eq!([58, 57].map(|limit| cost_of(0, Some(limit))), [Some(58), None]);

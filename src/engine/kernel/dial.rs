@@ -8,11 +8,14 @@
 
 use alloc::vec::Vec;
 
-use crate::engine::field::{Code, Payer, Prices, Rank, Ranks, Seed, Seeds, Surface};
+use crate::bitmap::bits::WORD;
+use crate::budget::{Budget, Refused, WORK_PER_NODE};
+use crate::collections::sort;
+use crate::engine::ground::{Code, Payer, Prices, Rank, Ranks, Seed, Seeds, Surface};
 use crate::grid::narrow;
 
-/// With more, the search would spend its time passing empty buckets.
-const MOST_BUCKETS: usize = 4096;
+/// As many as two levels of bits can tell apart.
+const MOST_BUCKETS: usize = WORD * WORD;
 
 #[derive(Default)]
 pub(crate) struct DialMemory {
@@ -43,15 +46,21 @@ pub(crate) fn spread(
     Surface { prices, codes, .. }: Surface<'_>,
     mut seeds: Seeds,
     last: Rank,
-) {
+    budget: &mut Budget,
+) -> Result<(), Refused> {
     debug_assert!(fits(prices) && last <= prices.safe_rank());
+    if seeds.list.is_empty() {
+        return Ok(());
+    }
     let ring = ring_len(prices);
+    let more = ring.saturating_sub(memory.buckets.len());
+    budget.reserve(&mut memory.buckets, more)?;
     memory.buckets.resize_with(ring.max(memory.buckets.len()), Vec::new);
     memory.buckets[..ring].iter_mut().for_each(Vec::clear);
-    seeds.list.sort_unstable();
+    sort(&mut seeds.list);
     // A cell that improves within its bucket is there already, unless its rank is from the earlier work.
     let slack = if seeds.resume { 0 } else { (1 << bucket_bits(prices)) - 1 };
-    let dial = Dial { memory, ranks, prices, seeds: &seeds.list, slack, last };
+    let dial = Dial { memory, ranks, prices, seeds: &seeds.list, slack, last, budget };
     match prices.payer {
         _ if prices.is_even() => dial.run(|_| |_| prices.most),
         Payer::Nearer => dial.run(|from| {
@@ -75,35 +84,38 @@ struct Dial<'a> {
     /// The low bits of a rank that are not worth filing a cell again for.
     slack: Rank,
     last: Rank,
+    budget: &'a mut Budget,
 }
 
 impl Dial<'_> {
     /// `payer` gives, for a cell, the code that pays for the step to each neighbour.
     #[inline(never)]
-    fn run<C: Fn(usize) -> Code>(self, payer: impl Fn(usize) -> C) {
-        let Self { memory: DialMemory { buckets, current }, ranks, prices, mut seeds, slack, last } = self;
+    fn run<C: Fn(usize) -> Code>(self, payer: impl Fn(usize) -> C) -> Result<(), Refused> {
+        let Self { memory: DialMemory { buckets, current }, ranks, prices, mut seeds, slack, last, budget } =
+            self;
         let bits = bucket_bits(prices);
         let buckets = &mut buckets[..ring_len(prices)];
         let mask = buckets.len() - 1;
         let stride = ranks.layout.stride().cast_signed();
+        let mut occupied = Occupied { buckets: [0; WORD], words: 0 };
         let mut level = 0;
-        let mut waiting = 0;
         loop {
-            if waiting == 0 {
-                let Some(seed) = seeds.first() else { return };
-                level = seed.rank >> bits;
-            }
-            if level > last >> bits {
-                return;
+            // A step that costs nothing leads back into the same bucket.
+            let waiting =
+                occupied.gap_from(level as usize & mask, buckets.len()).map(|gap| level + narrow(gap));
+            match waiting.into_iter().chain(seeds.first().map(|seed| seed.rank >> bits)).min() {
+                Some(next) if next <= last >> bits => level = next,
+                _ => return Ok(()),
             }
             current.clear();
             core::mem::swap(current, &mut buckets[level as usize & mask]);
-            waiting -= current.len();
+            occupied.remove(level as usize & mask);
             while let Some((seed, later)) = seeds.split_first().filter(|(seed, _)| seed.rank >> bits == level)
             {
-                current.push(seed.cell);
+                budget.push(current, seed.cell)?;
                 seeds = later;
             }
+            budget.spend_on(current.len(), WORK_PER_NODE)?;
             for &cell in current.iter() {
                 let cell = cell as usize;
                 let rank = ranks.cells[cell];
@@ -116,13 +128,47 @@ impl Dial<'_> {
                     let to = cell.wrapping_add_signed(step.offset.0 * stride + step.offset.1);
                     let offer = rank + prices.weight(step) * u32::from(code(to));
                     if offer | slack < core::mem::replace(&mut ranks.cells[to], offer) {
-                        buckets[(offer >> bits) as usize & mask].push(narrow(to));
-                        waiting += 1;
+                        let bucket = (offer >> bits) as usize & mask;
+                        if buckets[bucket].is_empty() {
+                            occupied.insert(bucket);
+                        }
+                        budget.push(&mut buckets[bucket], narrow(to))?;
                     }
                 }
             }
-            // A step that costs nothing leads back into the same bucket.
-            level += u32::from(buckets[level as usize & mask].is_empty());
         }
+    }
+}
+
+/// Which buckets have cells, so that the empty ones are skipped in constant time.
+struct Occupied {
+    buckets: [u64; WORD],
+    /// A bit for each word that is not 0.
+    words: u64,
+}
+
+impl Occupied {
+    #[inline]
+    fn insert(&mut self, bucket: usize) {
+        self.buckets[bucket / WORD] |= 1 << (bucket % WORD);
+        self.words |= 1 << (bucket / WORD);
+    }
+
+    #[inline]
+    fn remove(&mut self, bucket: usize) {
+        self.buckets[bucket / WORD] &= !(1 << (bucket % WORD));
+        self.words &= !(u64::from(self.buckets[bucket / WORD] == 0) << (bucket / WORD));
+    }
+
+    /// How far round a ring of this length the next bucket with cells is. That may be `bucket` itself.
+    #[inline]
+    fn gap_from(&self, bucket: usize, ring: usize) -> Option<usize> {
+        let ahead = self.buckets[bucket / WORD] >> (bucket % WORD);
+        if ahead != 0 {
+            return Some(ahead.trailing_zeros() as usize);
+        }
+        let later = self.words & !1 << (bucket / WORD);
+        let word = if later == 0 { self.words } else { later }.trailing_zeros() as usize;
+        Some((word * WORD + self.buckets.get(word)?.trailing_zeros() as usize + ring - bucket) % ring)
     }
 }

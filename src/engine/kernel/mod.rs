@@ -1,4 +1,4 @@
-//! The loops that do the work. Each takes positions that are known to be inside the grid.
+//! The loops that do the work. Each takes the ground, a `Trip`, its memory and the budget.
 
 pub(super) mod a_star;
 pub(super) mod best_first;
@@ -14,16 +14,39 @@ pub(super) mod intervals;
 pub(super) mod jump_points;
 pub(super) mod sweep;
 pub(super) mod tiny_bfs;
-pub(super) mod trip;
 
 use alloc::vec::Vec;
 
+use crate::budget::Refused;
 use crate::grid::Pos;
 
-/// How a search for one path ended.
-pub(super) enum Outcome {
-    Found(Vec<Pos>),
-    NoPath,
-    /// Every path, if there is one, is longer than the limit.
-    TooLong,
+/// How a kernel's search for one way ended.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Outcome<A = Vec<Pos>> {
+    Found(A),
+    Unreachable,
+    /// Every way, if there is one, is longer than the limit.
+    OverLimit,
+}
+
+/// The ground does not suit the kernel, or the budget does not stretch to it. The next one is tried.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct GaveUp;
+
+impl From<Refused> for GaveUp {
+    fn from(_: Refused) -> Self {
+        Self
+    }
+}
+
+pub(crate) type Attempt<A = Vec<Pos>> = Result<Outcome<A>, GaveUp>;
+
+impl<A> Outcome<A> {
+    pub(crate) fn map<B>(self, convert: impl FnOnce(A) -> B) -> Outcome<B> {
+        match self {
+            Self::Found(found) => Outcome::Found(convert(found)),
+            Self::Unreachable => Outcome::Unreachable,
+            Self::OverLimit => Outcome::OverLimit,
+        }
+    }
 }

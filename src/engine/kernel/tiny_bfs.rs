@@ -10,6 +10,7 @@ use alloc::vec;
 use super::Outcome;
 use crate::bitmap::bits::{self, WORD};
 use crate::bitmap::passability::{OPEN, Passability};
+use crate::engine::ground::Trip;
 use crate::grid::{Pos, Shape};
 
 pub(crate) fn fits(shape: Shape) -> bool {
@@ -18,13 +19,7 @@ pub(crate) fn fits(shape: Shape) -> bool {
 }
 
 /// A shortest path from any start to any goal, on a grid that `fits`.
-pub(crate) fn path(
-    map: &dyn Passability,
-    shape: Shape,
-    starts: &[Pos],
-    goals: &[Pos],
-    limit: usize,
-) -> Outcome {
+pub(crate) fn path(map: &dyn Passability, trip @ Trip { shape, starts, goals, .. }: Trip<'_>) -> Outcome {
     debug_assert!(fits(shape));
     let board = Shape { rows: shape.rows, cols: shape.cols + 1 };
     let mut bytes = [[0; WORD]; 2];
@@ -45,15 +40,15 @@ pub(crate) fn path(
     let mut steps = 0;
     while frontier & starts == 0 {
         if frontier == 0 {
-            return Outcome::NoPath;
+            return Outcome::Unreachable;
         }
         labelled[label(steps)] |= frontier;
         unseen ^= frontier;
         frontier = beside(frontier) & unseen;
         steps += 1;
     }
-    if steps > limit {
-        return Outcome::TooLong;
+    if steps > trip.most_steps() {
+        return Outcome::OverLimit;
     }
     let lowest = |cells: u128| cells & cells.wrapping_neg();
     let pos = |cell: u128| board.pos(cell.trailing_zeros() as usize);

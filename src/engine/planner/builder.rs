@@ -6,23 +6,21 @@ use core::fmt;
 
 use smallvec::SmallVec;
 
-use super::costs::CellCosts;
-use super::labels::Labels;
-use super::landmarks::{self, Landmarks};
-use crate::allowance::{Allowance, Refused};
+use super::landmarks;
+use crate::budget::{Budget, Limits, Refused};
+use crate::engine::answer::Route;
 use crate::engine::error::{SearchError, inside};
-use crate::engine::field::{CostMap, Prices, Rank, Weights};
-use crate::engine::kernel::best_first::Limits;
-use crate::engine::move_policy::MovePolicy;
-use crate::engine::router::{EntryCost, OTHER_GRID, Router};
-use crate::engine::terrain::Terrain;
-use crate::grid::{Connectivity, Neighbourhood, Pos, Shape};
+use crate::engine::ground::{CostMap, Landmarks, Prepared, Rank, Terrain, Trip};
+use crate::engine::router::{Request, Router};
+use crate::engine::rule::{EntryCost, Insight, MovePolicy};
+use crate::engine::strategy::general::{self, End};
+use crate::engine::strategy::{Scratch, Workspace, areas};
+use crate::engine::tuning::upkeep::CELLS_PER_EDIT;
+use crate::grid::{Grid, Pos, Shape, narrow};
 
 const DEFAULT_LANDMARKS: usize = 8;
 /// By default there are fewer landmarks where a planner would hold more.
 const DEFAULT_BYTES_PER_CELL: usize = 40;
-/// Edits to more than one cell of this many are followed by building afresh.
-const CELLS_PER_EDIT: usize = 128;
 
 /// A map that answers many routes quickly and exactly, and takes edits between them, from [`Router::planner`].
 ///
@@ -47,14 +45,10 @@ const CELLS_PER_EDIT: usize = 128;
 #[derive(Clone)]
 #[doc(alias("index", "cache", "hierarchical", "replan"))]
 pub struct Planner {
-    pub(super) shape: Shape,
-    pub(super) moves: Neighbourhood,
-    pub(super) connectivity: Option<Connectivity>,
-    pub(super) weights: Weights,
-    pub(super) limits: Limits,
-    pub(super) costs: CellCosts,
-    pub(super) labels: Labels,
-    pub(super) landmarks: Landmarks,
+    ground: Prepared,
+    /// For each route.
+    cost_limit: Option<u64>,
+    limits: Limits,
     /// How many a refresh makes.
     landmark_count: usize,
 }
@@ -77,8 +71,8 @@ impl<T, P: MovePolicy<T>> Router<'_, T, P> {
         T: 'p,
     {
         self.gather_starts()?;
-        let terrain = self.policy.__terrain(&self.grid).expect(OTHER_GRID).0;
-        Ok(Planner::build(terrain, self.limits, self.landmarks)?)
+        let Insight(terrain) = self.policy.__insight(&self.grid).expect("the policy is terrain");
+        Ok(Planner::build(terrain, &self.request)?)
     }
 
     /// Sets how many landmarks a [`planner`](Self::planner) keeps. No other query has any.
@@ -86,66 +80,118 @@ impl<T, P: MovePolicy<T>> Router<'_, T, P> {
     /// Each takes four bytes a cell and the time of one field, and makes routes faster. None is allowed. The
     /// default is 8, or as many as keep the planner within 40 bytes a cell and the memory limit.
     pub fn landmarks(mut self, count: usize) -> Self {
-        self.landmarks = Some(count);
+        self.request.landmarks = Some(count);
         self
     }
 }
 
 impl Planner {
-    fn build(terrain: &dyn Terrain, limits: Limits, landmarks: Option<usize>) -> Result<Self, Refused> {
-        let expander = terrain.expander();
-        let shape = expander.shape;
-        let mut planner = Self {
-            shape,
-            moves: Neighbourhood::clone(&expander.moves),
-            connectivity: expander.connectivity,
-            weights: expander.weights,
-            limits: Limits { bytes: None, ..limits },
-            costs: CellCosts::default(),
-            labels: Labels::default(),
-            landmarks: Landmarks::default(),
-            landmark_count: 0,
-        };
-        let Some(costs) = terrain.entry_costs().filter(|_| shape.len() > 0) else { return Ok(planner) };
-        let limit = limits.bytes.unwrap_or(usize::MAX);
+    fn build(terrain: Terrain<'_>, request: &Request<'_, ()>) -> Result<Self, Refused> {
+        let shape = terrain.expander.shape;
+        let limit = request.limits.bytes;
         let within_limit =
-            |bytes: usize| if bytes > limit { Err(Refused::Limit { bytes: limit }) } else { Ok(()) };
+            |bytes: usize| if bytes > limit { Err(Refused::Bytes { bytes: limit }) } else { Ok(()) };
         within_limit(shape.len().saturating_mul(size_of::<u16>() + size_of::<u32>()))?;
-        let allowance = &mut Allowance::new(None);
-        planner.costs = CellCosts::load(costs, shape, allowance)?;
-        planner.labels = Labels::new(shape, &planner.moves, allowance)?;
-
-        let held = planner.costs.bytes() + planner.labels.bytes();
-        let per_landmark = planner.costs.map.layout.len() * size_of::<Rank>();
+        let costs = terrain.entry_costs().expect("the policy has entry costs");
+        let ground = Prepared::load(terrain.expander, costs, &mut Budget::endless())?;
+        let limits = Limits { bytes: usize::MAX, ..request.limits };
+        let mut planner = Self { ground, cost_limit: request.cost_limit, limits, landmark_count: 0 };
+        if shape.len() == 0 {
+            return Ok(planner);
+        }
+        let held = planner.ground.bytes();
+        let per_landmark = planner.ground.map.layout.len() * size_of::<Rank>();
         let room = shape.len().saturating_mul(DEFAULT_BYTES_PER_CELL).min(limit).saturating_sub(held);
-        let count = landmarks.unwrap_or(DEFAULT_LANDMARKS.min(room / per_landmark));
-        planner.landmark_count = if expander.connectivity.is_some() { count } else { 0 };
+        let count = request.landmarks.unwrap_or(DEFAULT_LANDMARKS.min(room / per_landmark));
+        planner.landmark_count = if terrain.expander.connectivity.is_some() { count } else { 0 };
         within_limit(planner.landmark_count.saturating_mul(per_landmark).saturating_add(held))?;
         planner.rebuild().map(|()| planner)
     }
 
+    fn shape(&self) -> Shape {
+        self.ground.shape()
+    }
+
     /// Makes the labels and the landmarks afresh.
     fn rebuild(&mut self) -> Result<(), Refused> {
-        let allowance = &mut Allowance::new(None);
-        self.landmarks = Landmarks::default();
+        let budget = &mut Budget::endless();
+        self.ground.landmarks = Landmarks::default();
         // At most what the labelling and the lists of runs take, which cannot be refused.
-        allowance.probe(self.shape.len().saturating_mul(12))?;
-        let sizes = self.labels.rebuild(&self.costs.open);
-        if let Some(prices) = self.prices().filter(|_| self.landmark_count > 0) {
-            self.landmarks =
-                Landmarks::build(self.landmark_count, &self.costs, prices, &self.labels, &sizes, allowance)?;
-        }
+        budget.probe(self.shape().len().saturating_mul(12))?;
+        let sizes = self.relabel();
+        self.ground.landmarks = landmarks::build(self.landmark_count, &self.ground, &sizes, budget)?;
         Ok(())
     }
 
-    fn prices(&self) -> Option<Prices> {
-        landmarks::prices(&self.costs, self.connectivity?, self.weights)
+    /// Makes the labels afresh, and returns the size of each component.
+    fn relabel(&mut self) -> Vec<usize> {
+        let components = areas::label(&self.ground, self.shape(), &self.ground.labels.joins);
+        let component = |pos| components.get(pos).map_or(0, narrow);
+        self.ground.labels.rebuild(&self.ground.open, components.count(), &component);
+        components.sizes().to_vec()
+    }
+
+    /// A cheapest route from `start` to `goal`, or `None` if there is none. If the two are not
+    /// [`joined`](Self::joined), that takes constant time.
+    ///
+    /// As with a [`Router`], the start's own cost is not counted, so a walker may leave a wall.
+    ///
+    /// # Errors
+    /// If either is outside the grid, and those of [`Router::route_to`].
+    #[doc(alias("route_to", "find_path"))]
+    pub fn route(
+        &self,
+        start: impl Into<Pos>,
+        goal: impl Into<Pos>,
+        scratch: &mut Scratch,
+    ) -> Result<Option<Route>, SearchError> {
+        let shape = self.shape();
+        let starts = &[inside(shape, start.into())?];
+        let goals = &[inside(shape, goal.into())?];
+        let trip = Trip {
+            shape,
+            moves: &self.ground.expander.moves,
+            starts,
+            paid: &[0],
+            goals,
+            limit: self.cost_limit,
+        };
+        general::over_terrain(
+            Terrain::of(&self.ground),
+            trip,
+            End::AnyGoal,
+            &mut Workspace::new(Some(scratch), self.limits),
+        )
+    }
+
+    /// A [`Router`] over the planner's map, with every query and option of [`Router::over`], and the planner's speed.
+    ///
+    /// It begins with the planner's moves, weights, cost limit and node budget. With other moves or weights it is
+    /// as exact, and no faster than any router.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Pos, Router};
+    ///
+    /// let map = Grid::filled(3, 5, 1)?;
+    /// let mut planner = Router::over(&map, |_, &cost| Some(cost)).planner()?;
+    /// planner.set((0, 1), None)?;
+    /// let route = planner.router().start((0, 0)).route_to_nearest([(0, 2), (2, 1)])?;
+    /// assert_eq!(route.map(|route| route.end()), Some(Pos::new(2, 1)));
+    /// assert_eq!(planner.router().start((0, 0)).cost_limit(2).costs()?.iter().count(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[expect(clippy::type_complexity, reason = "it is the type that `Router::over` gives")]
+    pub fn router(&self) -> Router<'_, (), EntryCost<'_, (), impl Fn(Pos, &()) -> Option<u64>>> {
+        let mut request = Request::default();
+        request.cost_limit = self.cost_limit;
+        request.limits = self.limits;
+        Router { grid: Grid::units(self.shape()), policy: EntryCost::over(&self.ground), request }
     }
 
     /// What it costs to enter a cell, or `None` for a wall or outside the grid.
     #[must_use]
     pub fn get(&self, pos: impl Into<Pos>) -> Option<u64> {
-        Some(pos.into()).filter(|&pos| self.shape.contains(pos)).and_then(|pos| self.costs.get(pos))
+        Some(pos.into()).filter(|&pos| self.shape().contains(pos)).and_then(|pos| self.ground.get(pos))
     }
 
     /// Whether there is a way between two cells, in constant time. A wall is joined to nothing, not even to itself,
@@ -155,7 +201,10 @@ impl Planner {
     #[must_use]
     #[doc(alias("connected", "reachable"))]
     pub fn joined(&self, one: impl Into<Pos>, other: impl Into<Pos>) -> bool {
-        self.labels.get(one.into()).is_some_and(|label| self.labels.get(other.into()) == Some(label))
+        self.ground
+            .labels
+            .get(one.into())
+            .is_some_and(|label| self.ground.labels.get(other.into()) == Some(label))
     }
 
     /// Changes what it costs to enter one cell. `None` makes it a wall.
@@ -175,7 +224,7 @@ impl Planner {
         &mut self,
         edits: impl IntoIterator<Item = (impl Into<Pos>, Option<u64>)>,
     ) -> Result<(), SearchError> {
-        let checked = edits.into_iter().map(|(pos, cost)| Ok((inside(self.shape, pos.into())?, cost)));
+        let checked = edits.into_iter().map(|(pos, cost)| Ok((inside(self.shape(), pos.into())?, cost)));
         let edits: SmallVec<[(Pos, Option<u64>); 4]> = checked.collect::<Result<_, SearchError>>()?;
         if !edits.is_empty() {
             self.edit(&edits);
@@ -185,35 +234,30 @@ impl Planner {
 
     fn edit(&mut self, edits: &[(Pos, Option<u64>)]) {
         // About what it takes to make all the labels afresh.
-        let mut work = self.shape.len() / 4 + 64;
+        let mut work = self.shape().len() / 4 + 64;
         let mut labels_hold = true;
         let mut cheaper = Vec::new();
         for &(pos, cost) in edits {
-            let before = self.costs.set(pos, cost);
+            let before = self.ground.set(pos, cost);
             if (before == CostMap::WALL) != cost.is_none() {
-                labels_hold = labels_hold && self.labels.toggle(pos, &self.costs.open, &mut work).is_some();
+                labels_hold =
+                    labels_hold && self.ground.labels.toggle(pos, &self.ground.open, &mut work).is_some();
             }
             if CostMap::encode(cost) < before {
                 cheaper.push(pos);
             }
             if before == CostMap::WALL {
-                self.landmarks.forget(self.costs.map.layout.index(pos));
+                self.ground.landmarks.forget(self.ground.map.layout.index(pos));
             }
         }
-        self.costs.settle();
-        if edits.len() > 1 + self.shape.len() / CELLS_PER_EDIT && self.refresh().is_ok() {
+        self.ground.settle();
+        if edits.len() > 1 + self.shape().len() / CELLS_PER_EDIT && self.refresh().is_ok() {
             return;
         }
         if !labels_hold {
-            self.labels.rebuild(&self.costs.open);
+            self.relabel();
         }
-        if !cheaper.is_empty() && !self.landmarks.is_empty() {
-            let repaired = self.prices().map(|prices| self.landmarks.repair(&self.costs, prices, &cheaper));
-            // Routes are right without landmarks, so this is no error.
-            if repaired != Some(Ok(true)) {
-                self.landmarks = Landmarks::default();
-            }
-        }
+        landmarks::repair(&mut self.ground, &cheaper);
     }
 
     /// Places the landmarks afresh, in about the time that the planner took to build.
@@ -225,8 +269,8 @@ impl Planner {
     /// If the memory is refused. The planner still works then, without landmarks.
     #[doc(alias = "rebuild")]
     pub fn refresh(&mut self) -> Result<(), SearchError> {
-        if self.shape.len() > 0 {
-            self.costs.map.measure();
+        if self.shape().len() > 0 {
+            self.ground.map.measure();
             self.rebuild()?;
         }
         Ok(())
@@ -236,7 +280,10 @@ impl Planner {
 impl fmt::Debug for Planner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut planner = f.debug_struct("Planner");
-        planner.field("rows", &self.shape.rows).field("cols", &self.shape.cols).field("moves", &self.moves);
+        planner
+            .field("rows", &self.shape().rows)
+            .field("cols", &self.shape().cols)
+            .field("moves", &self.ground.expander.moves);
         planner.finish_non_exhaustive()
     }
 }

@@ -1,9 +1,6 @@
-//! `Planner`. It has no search of its own: it gives the router's kernels cached bits and a better estimate.
+//! `Planner`. It has no search of its own: it prepares the ground for a router, and keeps that up through edits.
 
 mod builder;
-mod costs;
-mod labels;
 mod landmarks;
-mod strategy;
 
 pub use builder::Planner;

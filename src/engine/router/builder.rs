@@ -3,11 +3,12 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::hash::Hash;
 
-use super::adapters::EntryCost;
-use crate::engine::error::{SearchError, inside};
-use crate::engine::kernel::best_first::Limits;
-use crate::engine::move_policy::{MovePolicy, Moves};
-use crate::engine::scratch::Scratch;
+use super::request::Request;
+use crate::engine::error::SearchError;
+use crate::engine::ground::Trip;
+use crate::engine::rule::{EntryCost, Insight, Listed, MovePolicy, Moves};
+use crate::engine::strategy::general::{Origins, Rule};
+use crate::engine::strategy::{Scratch, Workspace};
 use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// A search for the cheapest way, for rules that a cell alone cannot decide: costs, jumps, a walker with state.
@@ -45,12 +46,7 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 pub struct Router<'a, T, P: MovePolicy<T>> {
     pub(crate) grid: Grid<T, &'a [T]>,
     pub(crate) policy: P,
-    pub(super) starts: Moves<P::State>,
-    /// The state of each start beyond the edges. Its ways in wait for the query, since options may follow.
-    pub(super) outside: Vec<P::State>,
-    pub(crate) limits: Limits,
-    pub(crate) landmarks: Option<usize>,
-    pub(crate) scratch: Option<&'a mut Scratch>,
+    pub(crate) request: Request<'a, P::State>,
 }
 
 impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> Router<'a, T, EntryCost<'a, T, F>> {
@@ -84,15 +80,7 @@ where
 {
     /// A search by the moves of `policy`. Pass `&policy` to use it again.
     pub fn new<S: AsRef<[T]>>(grid: &'a Grid<T, S>, policy: P) -> Self {
-        Self {
-            grid: grid.view(),
-            policy,
-            starts: Moves::new(),
-            outside: Vec::new(),
-            limits: Limits::default(),
-            landmarks: None,
-            scratch: None,
-        }
+        Self { grid: grid.view(), policy, request: Request::default() }
     }
 
     /// Adds a start, in the default state and at no cost.
@@ -118,7 +106,7 @@ where
 
     /// Adds a start in `state`, with `cost` already paid.
     pub fn start_with_cost(mut self, pos: impl Into<Pos>, state: P::State, cost: u64) -> Self {
-        self.starts.push(pos, state, cost);
+        self.request.add_start(pos.into(), state, cost);
         self
     }
 
@@ -132,7 +120,7 @@ where
 
     /// Adds a start beyond the edges, in `state`.
     pub fn start_outside_with(mut self, state: P::State) -> Self {
-        self.outside.push(state);
+        self.request.outside.push(state);
         self
     }
 
@@ -142,7 +130,7 @@ where
     /// `Ok(None)` still means that no route exists.
     #[doc(alias = "max_cost")]
     pub fn cost_limit(mut self, cost: u64) -> Self {
-        self.limits.cost = Some(cost);
+        self.request.cost_limit = Some(cost);
         self
     }
 
@@ -150,10 +138,10 @@ where
     ///
     /// A node is an arrival at a position and state that is the cheapest so far. The default is 5,000,000
     /// and 16 for each cell, and the most is `u32::MAX - 1`. It is what ends a search over unbounded states,
-    /// and by default never ends one that has a single state. The kernels for even ground count no nodes, so a
-    /// budget of less than 8 for each cell turns them off.
+    /// and by default never ends one that has a single state. The kernels that have no such nodes count
+    /// work of the same worth, so a budget that a query fits in does not slow it down.
     pub fn node_budget(mut self, nodes: usize) -> Self {
-        self.limits.nodes = Some(nodes);
+        self.request.set_node_budget(nodes);
         self
     }
 
@@ -162,27 +150,53 @@ where
     /// It counts the search's tables and each state's own size. It does not count what a state holds on the
     /// heap, what the scratch memory holds already, or some 12 kB that every search takes.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
-        self.limits.bytes = Some(bytes);
+        self.request.limits.bytes = bytes;
         self
     }
 
     /// Works in memory that the caller keeps.
     pub fn scratch(mut self, scratch: &'a mut Scratch) -> Self {
-        self.scratch = Some(scratch);
+        self.request.scratch = Some(scratch);
         self
     }
 
     /// Adds the ways in from outside to the starts, and checks that all are inside the grid.
     pub(crate) fn gather_starts(&mut self) -> Result<(), SearchError> {
-        for state in self.outside.drain(..) {
-            self.policy.moves_from_outside(&self.grid, &state, &mut self.starts);
+        for state in core::mem::take(&mut self.request.outside) {
+            let mut ways_in = Moves(Vec::new());
+            self.policy.moves_from_outside(&self.grid, &state, &mut ways_in);
+            self.request.add_ways_in(ways_in.0);
         }
-        self.starts.priced.iter().try_for_each(|start| inside(self.grid.shape(), start.pos).map(drop))
+        self.request.check_starts(self.grid.shape())
+    }
+
+    /// Hides the policy's type, and puts the request to a `query` of `strategy`.
+    #[inline]
+    pub(super) fn ask<A>(
+        &mut self,
+        goals: &[Pos],
+        query: impl FnOnce(
+            &Rule<'_, P::State>,
+            Trip<'_>,
+            &Origins<'_, P::State>,
+            &mut Workspace<'_>,
+        ) -> Result<A, SearchError>,
+    ) -> Result<A, SearchError> {
+        self.gather_starts()?;
+        let listed;
+        let (rule, moves) = if let Some(Insight(terrain)) = self.policy.__insight(&self.grid) {
+            (Rule::Terrain(terrain), &*terrain.expander.moves)
+        } else {
+            listed = Listed::new(self.grid, &self.policy);
+            (Rule::Listed(&listed), &Neighbourhood::FOUR)
+        };
+        let (trip, origins, mut workspace) = self.request.split(self.grid.shape(), moves, goals);
+        query(&rule, trip, &origins, &mut workspace)
     }
 }
 
 impl<T, P: MovePolicy<T>> fmt::Debug for Router<'_, T, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Router").field("limits", &self.limits).finish_non_exhaustive()
+        f.debug_struct("Router").field("limits", &self.request.limits).finish_non_exhaustive()
     }
 }

@@ -5,7 +5,7 @@ use core::hash::Hash;
 use core::marker::PhantomData;
 
 use super::builder::Router;
-use crate::engine::move_policy::{MovePolicy, Moves, Node};
+use crate::engine::rule::{MovePolicy, Moves, Node};
 use crate::grid::{Grid, Pos};
 
 /// The policy that [`Router::with_moves`] makes of its closure.
@@ -84,7 +84,7 @@ impl<'a, T, S: Clone + Eq + Hash, F: Fn(Node<'_, T, S>, &mut Moves<S>)> Router<'
         self,
         estimate: E,
     ) -> Router<'a, T, impl MovePolicy<T, State = S>> {
-        let Self { grid, policy, starts, outside, limits, landmarks, scratch } = self;
-        Router { grid, policy: Estimated { policy, estimate }, starts, outside, limits, landmarks, scratch }
+        let Self { grid, policy, request } = self;
+        Router { grid, policy: Estimated { policy, estimate }, request }
     }
 }

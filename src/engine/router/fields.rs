@@ -2,17 +2,11 @@
 
 use core::hash::Hash;
 
-use super::adapters::{OTHER_GRID, Reversible};
 use super::builder::Router;
-use super::strategy::WholeField;
-use crate::engine::answer::{CostField, Costs, FlowField, StateGraph};
+use crate::engine::answer::{Costs, FlowField, StateGraph};
 use crate::engine::error::SearchError;
-use crate::engine::field::{CellMap, Payer};
-use crate::engine::kernel::best_first::{BestFirst, Limits};
-use crate::engine::move_policy::{MovePolicy, Moves, Node};
-use crate::engine::scratch::{Memory, Scratch};
-use crate::engine::terrain::{Terrain, Way};
-use crate::grid::Grid;
+use crate::engine::rule::{MovePolicy, Reversible};
+use crate::engine::strategy::general::{self, Rule};
 
 impl<T, P: MovePolicy<T>> Router<'_, T, P>
 where
@@ -35,16 +29,7 @@ where
     /// Those of [every query](Self#errors).
     #[doc(alias("range", "reachable"))]
     pub fn costs(mut self) -> Result<Costs, SearchError> {
-        self.gather_starts()?;
-        let terrain = self.policy.__terrain(&self.grid).map(|terrain| terrain.0);
-        let query = FieldQuery {
-            grid: self.grid,
-            policy: &self.policy,
-            starts: &self.starts,
-            terrain,
-            back: Way::Into,
-        };
-        query.run(self.limits, self.scratch).map(Costs)
+        self.ask(&[], general::costs).map(Costs)
     }
 
     /// What it costs to get from each cell to the cheapest start, and which way to go: put the starts on the
@@ -73,21 +58,13 @@ where
     where
         P: Reversible<T>,
     {
-        let given = self.starts.priced.len();
+        let given = self.request.starts.len();
         self.gather_starts()?;
-        self.starts.priced[given..].iter_mut().for_each(|way_out| way_out.cost = 0);
-        let terrain = self.policy.__terrain(&self.grid).expect(OTHER_GRID).0;
-        if let Some(costs) = terrain.entry_costs() {
-            self.starts.priced.retain(|start| costs.is_open(start.pos));
-        }
-        let query = FieldQuery {
-            grid: Grid::units(self.grid.shape()),
-            policy: &Reversed(terrain),
-            starts: &self.starts,
-            terrain: Some(terrain),
-            back: Way::OutOf,
-        };
-        query.run(self.limits, self.scratch).map(FlowField)
+        self.request.paid[given..].fill(0);
+        self.ask(&[], |rule, trip, _, workspace| {
+            let &Rule::Terrain(terrain) = rule else { unreachable!("only terrain is reversible") };
+            general::flow_field(terrain, trip, workspace).map(FlowField)
+        })
     }
 
     /// Every position and state in reach and within the cost limit, with the moves between them.
@@ -99,76 +76,6 @@ where
     /// Those of [every query](Self#errors).
     #[doc(alias("explore", "state_space"))]
     pub fn state_graph(mut self) -> Result<StateGraph<P::State>, SearchError> {
-        self.gather_starts()?;
-        let mut memory = Memory::of(self.scratch, |scratch| &mut scratch.router);
-        let mut search = BestFirst::new(&mut memory.get().best_first, self.grid, self.limits);
-        search.keep_moves();
-        let complete = search.exhaust(&self.policy, &self.starts)?;
-        let mut graph = search.into_state_graph(complete)?;
-        if let Some(terrain) = self.policy.__terrain(&self.grid) {
-            graph.straighten(terrain.0);
-        }
-        Ok(graph)
-    }
-}
-
-/// Terrain with every step taken backwards, at the price of the step forwards.
-struct Reversed<'a>(&'a dyn Terrain);
-
-impl MovePolicy<()> for Reversed<'_> {
-    type State = ();
-
-    fn moves(&self, node: Node<'_, (), ()>, out: &mut Moves<()>) {
-        let costs = self.0.entry_costs();
-        self.0.links(node.pos(), Way::Into, &mut |link| {
-            if costs.is_none_or(|costs| costs.is_open(link.pos)) {
-                out.push_link(link, ());
-            }
-        });
-    }
-}
-
-struct FieldQuery<'a, T, P: MovePolicy<T>> {
-    grid: Grid<T, &'a [T]>,
-    policy: &'a P,
-    starts: &'a Moves<P::State>,
-    terrain: Option<&'a dyn Terrain>,
-    /// Which of the terrain's steps lead from a cell back toward the starts.
-    back: Way,
-}
-
-impl<T, P: MovePolicy<T>> FieldQuery<'_, T, P>
-where
-    P::State: Clone + Eq + Hash,
-{
-    fn run(&self, limits: Limits, mut scratch: Option<&mut Scratch>) -> Result<CostField, SearchError> {
-        let starts = self.terrain.map(|_| self.starts.as_starts()).unwrap_or_default();
-        if let Some(whole) = self.terrain.and_then(|terrain| WholeField::choose(terrain, &starts, limits)) {
-            // A limit may keep the field small, and then the whole grid is not worth reading.
-            if limits.cost.is_some() {
-                let small = Limits { nodes: Some(CellMap::most_listed(self.grid.shape())), ..limits };
-                match self.best_first(small, scratch.as_deref_mut()) {
-                    Err(SearchError::BudgetExceeded { .. }) => {}
-                    answer => return answer,
-                }
-            }
-            let payer = if self.back == Way::Into { Payer::Farther } else { Payer::Nearer };
-            let mut memory = Memory::of(scratch.as_deref_mut(), |scratch| &mut scratch.field);
-            if let Some(field) = whole.fill(payer, limits.cost, memory.get())? {
-                return Ok(field);
-            }
-        }
-        self.best_first(limits, scratch)
-    }
-
-    fn best_first(&self, limits: Limits, scratch: Option<&mut Scratch>) -> Result<CostField, SearchError> {
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.router);
-        let mut search = BestFirst::new(&mut memory.get().best_first, self.grid, limits);
-        let complete = search.exhaust(self.policy, self.starts)?;
-        let mut field = search.cost_field(complete)?;
-        if let Some(terrain) = self.terrain {
-            field.straighten(terrain, self.back);
-        }
-        Ok(field)
+        self.ask(&[], general::state_graph)
     }
 }

@@ -1,16 +1,14 @@
-//! `Router`. Its queries check their input, and `strategy` chooses a kernel.
+//! `Router`. Its queries check their input, hide the rule's type, and leave the rest to `strategy`.
 
 // In this order, because the reference lists methods as it meets them.
 mod builder;
 mod closure;
 mod routes;
 
-mod adapters;
 mod fields;
-pub(super) mod strategy;
+mod request;
 
-pub use adapters::{EntryCost, Reversible, StepCost};
 pub use builder::Router;
 pub use closure::MovesFn;
 
-pub(super) use adapters::OTHER_GRID;
+pub(super) use request::Request;

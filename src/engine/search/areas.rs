@@ -1,13 +1,11 @@
 //! The queries that find what is joined to what, and count no steps.
 
 use super::Search;
-use super::strategy::ReachStrategy;
+
 use crate::engine::answer::{Components, Region};
-use crate::engine::cell_policy::CellPolicy;
 use crate::engine::error::SearchError;
-use crate::engine::kernel::components::{self, Labelling};
-use crate::engine::kernel::flood::flood;
-use crate::engine::scratch::Memory;
+use crate::engine::rule::CellPolicy;
+use crate::engine::strategy::areas;
 
 impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// Everything that the starts can reach. This is the one query that runs callbacks and opens gates.
@@ -31,10 +29,7 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
         let Self { mut map, query, scratch } = self;
         query.check_starts()?;
         query.check_no_limit()?;
-        let ReachStrategy { moves, connectivity } = ReachStrategy::choose(&query);
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.flood);
-        let blocks = flood(memory.get(), &mut map, &moves, connectivity, &query.starts, query.outside)?;
-        Ok(Region::from_blocks(query.shape, blocks))
+        areas::flood(&mut map, query.trip(&[]), query.outside, scratch)
     }
 
     /// Groups all open cells by which can reach which. It needs no starts, and they do not change it.
@@ -58,9 +53,6 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
         if !self.query.moves.is_symmetric() {
             return Err(SearchError::OneWayMoves);
         }
-        let ReachStrategy { moves, connectivity } = ReachStrategy::choose(&self.query);
-        let Labelling { runs, labels, sizes } =
-            components::label(&self.map, self.query.shape, &moves, connectivity);
-        Ok(Components { runs, labels, sizes })
+        Ok(areas::label(&self.map, self.query.shape, &self.query.moves))
     }
 }

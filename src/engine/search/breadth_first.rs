@@ -3,10 +3,10 @@ use core::iter::FusedIterator;
 
 use super::Search;
 use super::query::Query;
-use crate::engine::cell_policy::{CellPolicy, PolicyGrid};
 use crate::engine::error::SearchError;
 use crate::engine::kernel::cell_bfs::CellBfs;
-use crate::engine::scratch::Memory;
+use crate::engine::rule::{CellPolicy, PolicyGrid};
+use crate::engine::strategy::{Memory, steps};
 use crate::grid::Pos;
 
 impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
@@ -27,10 +27,9 @@ impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
     /// If a start is outside the grid.
     #[doc(alias = "iter")]
     pub fn breadth_first(self) -> Result<BreadthFirst<'a, T, P>, SearchError> {
-        let Self { map, query, scratch } = self;
-        query.check_starts()?;
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.cell_bfs);
-        query.begin(memory.get(), &map);
+        let Self { map, mut query, scratch } = self;
+        query.gather(&[])?;
+        let memory = steps::paused(&map, query.trip(&[]), scratch);
         Ok(BreadthFirst { map, query, memory, given: 0, cut_off: false })
     }
 }

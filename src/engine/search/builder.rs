@@ -2,8 +2,8 @@ use alloc::borrow::Cow;
 use core::fmt;
 
 use super::query::Query;
-use crate::engine::cell_policy::{CellPolicy, OpenIf, PolicyGrid};
-use crate::engine::scratch::Scratch;
+use crate::engine::rule::{CellPolicy, OpenIf, PolicyGrid};
+use crate::engine::strategy::Scratch;
 use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// A breadth-first search, in which every move is one step: set it up, then ask one query.

@@ -1,19 +1,11 @@
 //! The queries that are answered from a distance field.
 
-use alloc::borrow::Cow;
-use alloc::boxed::Box;
-
 use super::Search;
-use super::query::Query;
-use crate::allowance::{Allowance, Refused};
-use crate::bitmap::passability::Passability;
-use crate::engine::answer::{Distances, Field, ShortestPaths};
-use crate::engine::cell_policy::CellPolicy;
-use crate::engine::error::{SearchError, inside};
-use crate::engine::field::{CellMap, CellMapBuilder, Prices, Ranks, Seed, Seeds, Surface};
-use crate::engine::fill::{FieldKernel, Filled};
-use crate::engine::scratch::{FieldMemory, Memory, Scratch};
-use crate::grid::{Neighbourhood, Pos, narrow};
+use crate::engine::answer::{Distances, ShortestPaths};
+use crate::engine::error::SearchError;
+use crate::engine::rule::CellPolicy;
+use crate::engine::strategy::fields;
+use crate::grid::Pos;
 
 impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// The steps from the nearest start to every cell in reach and within the step limit.
@@ -33,13 +25,9 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     ///
     /// # Errors
     /// If a start is outside the grid, or the memory is refused.
-    pub fn distances(self) -> Result<Distances, SearchError> {
-        let Self { map, query, mut scratch } = self;
-        query.check_starts()?;
-        let outward = query.field(&map, scratch.as_deref_mut())?;
-        let homeward =
-            (!query.moves.is_symmetric()).then(|| query.reversed().field(&map, scratch)).transpose()?;
-        Ok(Distances { outward, homeward: homeward.map(Box::new) })
+    pub fn distances(mut self) -> Result<Distances, SearchError> {
+        let (trip, mut workspace) = self.query.request(&[], self.scratch)?;
+        fields::distances(&self.map, trip, &mut workspace)
     }
 
     /// Every shortest path from the nearest starts to `goal`: their cells and their number.
@@ -56,80 +44,13 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// # Errors
     /// If a start or the goal is outside the grid, or the step limit stops the search.
     #[doc(alias = "count_paths")]
-    pub fn all_paths_to(self, goal: impl Into<Pos>) -> Result<Option<ShortestPaths>, SearchError> {
-        let Self { map, query, scratch } = self;
-        query.check_starts()?;
-        let goal = inside(query.shape, goal.into())?;
-        let field = query.field_until(&map, scratch, |pos| pos == goal)?;
-        query.check_not_cut_off(!field.complete)?;
-        Ok(ShortestPaths::sweep(&field, goal))
-    }
-}
-
-impl Query<'_> {
-    fn field(&self, map: &dyn Passability, mut scratch: Option<&mut Scratch>) -> Result<Field, Refused> {
-        let Some(connectivity) = self.moves.connectivity().filter(|_| self.shape.len() > 0) else {
-            return self.field_until(map, scratch, |_| false);
-        };
-        // A limit may keep the field small, and then the whole grid is not worth reading.
-        if self.limit.is_some() {
-            let mut left = CellMap::most_listed(self.shape);
-            let is_large = |_| {
-                left = left.saturating_sub(1);
-                left == 0
-            };
-            let field = self.field_until(map, scratch.as_deref_mut(), is_large)?;
-            if left > 0 {
-                return Ok(field);
-            }
+    pub fn all_paths_to(mut self, goal: impl Into<Pos>) -> Result<Option<ShortestPaths>, SearchError> {
+        let goals = [goal.into()];
+        let (trip, mut workspace) = self.query.request(&goals, self.scratch)?;
+        let field = fields::distances_up_to(&self.map, trip, usize::MAX, &mut workspace)?;
+        match trip.limit {
+            Some(limit) if !field.complete => Err(SearchError::LimitReached { limit }),
+            _ => Ok(ShortestPaths::sweep(&field, goals[0])),
         }
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.field);
-        let FieldMemory { open, fill, .. } = memory.get();
-        let allowance = &mut Allowance::new(None);
-        open.load_from(map, self.shape, allowance)?;
-        let mut ranks = Ranks::unreached(open, allowance)?;
-        let starts = self.each_start().filter(|&start| open.is_open(start));
-        let list = starts.map(|start| Seed { rank: 1, cell: narrow(ranks.layout.index(start)) }).collect();
-        let seeds = Seeds { list, resume: false };
-        let surface = Surface { open, prices: Prices::steps(connectivity), codes: &[] };
-        let kernel = FieldKernel::choose(surface, &seeds).unwrap_or(FieldKernel::Dial);
-        let filled = kernel.fill(fill, &mut ranks, surface, seeds, self.limit.map(u64::from), allowance)?;
-        let moves = Neighbourhood::clone(&self.moves);
-        Ok(Field { cells: CellMap::Dense(ranks), moves, complete: filled == Filled::Whole })
-    }
-
-    /// The distances of every frontier up to the first that has a cell which `is_last`.
-    fn field_until(
-        &self,
-        map: &dyn Passability,
-        scratch: Option<&mut Scratch>,
-        mut is_last: impl FnMut(Pos) -> bool,
-    ) -> Result<Field, Refused> {
-        let mut memory = Memory::of(scratch, |scratch| &mut scratch.cell_bfs);
-        let bfs = memory.get();
-        let allowance = &mut Allowance::new(None);
-        let mut cells = CellMapBuilder::new(self.shape);
-        self.begin(bfs, map);
-        let ended = bfs.find(map, &self.moves, |bfs| {
-            bfs.forget();
-            let mut has_last = false;
-            let noted = bfs.frontier().iter().map(|&cell| bfs.pos(cell)).try_for_each(|pos| {
-                has_last |= is_last(pos);
-                cells.insert(pos, bfs.distance(), allowance)
-            });
-            (has_last || noted.is_err()).then_some(noted)
-        });
-        ended.transpose()?;
-        Ok(Field {
-            cells: cells.finish(),
-            moves: Neighbourhood::clone(&self.moves),
-            complete: !bfs.is_cut_off(),
-        })
-    }
-
-    /// The same starts, with every move taken backwards.
-    fn reversed(&self) -> Self {
-        let moves = Cow::Owned(self.moves.reversed(self.shape));
-        Self { moves, starts: self.each_start().collect(), outside: false, ..*self }
     }
 }

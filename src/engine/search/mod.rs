@@ -9,9 +9,6 @@ mod fields;
 mod areas;
 mod breadth_first;
 mod query;
-mod strategy;
 
 pub use breadth_first::BreadthFirst;
 pub use builder::Search;
-
-pub(super) use paths::four_way_path;

@@ -4,9 +4,10 @@ use alloc::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use crate::bitmap::passability::Passability;
+use crate::budget::Limits;
 use crate::engine::error::{SearchError, inside};
-use crate::engine::kernel::cell_bfs::CellBfs;
+use crate::engine::ground::Trip;
+use crate::engine::strategy::{Scratch, Workspace};
 use crate::grid::{Neighbourhood, Pos, Shape};
 
 #[derive(Debug)]
@@ -39,23 +40,29 @@ impl Query<'_> {
         self.limit.map_or(Ok(()), |_| Err(SearchError::LimitNotSupported))
     }
 
-    /// The error for a search that the step limit has `cut_off`.
-    pub(super) fn check_not_cut_off(&self, cut_off: bool) -> Result<(), SearchError> {
-        match self.limit {
-            Some(steps) if cut_off => Err(SearchError::LimitReached { limit: steps.into() }),
-            _ => Ok(()),
+    /// Checks the starts and the goals, and makes the rim's cells starts if they are wanted.
+    pub(super) fn gather(&mut self, goals: &[Pos]) -> Result<(), SearchError> {
+        self.check_starts()?;
+        if core::mem::take(&mut self.outside) {
+            self.starts.extend(self.moves.rim(self.shape));
         }
+        goals.iter().try_for_each(|&goal| inside(self.shape, goal).map(drop))
     }
 
-    /// The starts that were given, and then those of the rim. Some may repeat.
-    pub(super) fn each_start(&self) -> impl Iterator<Item = Pos> {
-        let rim = self.outside.then(|| self.moves.rim(self.shape));
-        self.starts.iter().copied().chain(rim.into_iter().flatten())
+    #[inline]
+    pub(super) fn trip<'s>(&'s self, goals: &'s [Pos]) -> Trip<'s> {
+        let limit = self.limit.map(u64::from);
+        Trip { shape: self.shape, moves: &self.moves, starts: &self.starts, paid: &[], goals, limit }
     }
 
-    /// Makes the starts the first frontier.
-    pub(super) fn begin(&self, bfs: &mut CellBfs, map: &dyn Passability) {
-        bfs.begin(self.shape, &self.moves, self.limit);
-        self.each_start().for_each(|start| bfs.add_start(map, start));
+    /// The request as `strategy` takes it.
+    #[inline]
+    pub(super) fn request<'s>(
+        &'s mut self,
+        goals: &'s [Pos],
+        scratch: Option<&'s mut Scratch>,
+    ) -> Result<(Trip<'s>, Workspace<'s>), SearchError> {
+        self.gather(goals)?;
+        Ok((self.trip(goals), Workspace::new(scratch, Limits::NONE)))
     }
 }

@@ -74,7 +74,7 @@ impl<'a> KeyExpander<'a> {
                 }
                 moves += 1;
                 if moves > self.most_moves {
-                    return Err(self.meter.limits.budget_exceeded());
+                    return Err(self.meter.budget_exceeded());
                 }
                 let next = self.rules.after(now, walker, site)?;
                 last_move = Some(Link { site, leads_to: next });

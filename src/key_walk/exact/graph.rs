@@ -56,17 +56,17 @@ impl Form {
         let cost = Contraction::measure(sites, ground);
         let work = cost.work.saturating_sub(FREE_WORK + FREE_PASSES * area);
         let ways = cost.ways.saturating_sub(FREE_WAYS);
-        let contraction_fits = work <= meter.limits.work() && ways <= nodes.saturating_mul(WAYS_PER_NODE);
+        let contraction_fits = work <= meter.most_work() && ways <= nodes.saturating_mul(WAYS_PER_NODE);
         // Cells are tried for as long as the contraction would take, if that allows a search for each item.
         let trial = work / CELLS_PER_WAY;
         match (contraction_fits, cells_fit) {
             (true, true) if trial / (4 * area) > sites.quota as u64 => {
-                meter.add_work(meter.limits.work() - trial)?;
+                meter.add_work(meter.most_work() - trial)?;
                 Ok((Self::Cells, Some(Self::Contracted)))
             }
             (true, _) => Ok((Self::Contracted, None)),
             (false, true) => Ok((Self::Cells, None)),
-            (false, false) => Err(meter.limits.budget_exceeded()),
+            (false, false) => Err(meter.budget_exceeded()),
         }
     }
 }

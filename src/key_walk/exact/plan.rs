@@ -62,7 +62,7 @@ impl MovePolicy<()> for Policy<'_> {
 /// Gives up at once if the budget could not hold even the states of the walk itself.
 pub(super) fn check_room_for(sites: &Sites, meter: &Meter) -> Result<(), SearchError> {
     let states = meter.limits.nodes / Rules::new(sites, meter)?.weight();
-    if sites.quota < states { Ok(()) } else { Err(meter.limits.budget_exceeded()) }
+    if sites.quota < states { Ok(()) } else { Err(meter.budget_exceeded()) }
 }
 
 /// The shortest walk on `graph`, unless it has more than `most_steps`.
@@ -111,8 +111,12 @@ fn search(policy: &Policy<'_>, meter: &Meter) -> Result<Option<Route<Progress>>,
         (Some(Halt::TooLong), _) => Ok(None),
         (None, Ok(route)) => Ok(route.filter(|route| route.cost() <= policy.most_steps)),
         // The router speaks of its own share of each limit.
-        (None, Err(SearchError::BudgetExceeded { .. })) => Err(limits.budget_exceeded()),
-        (None, Err(SearchError::MemoryLimitExceeded { .. })) => Err(limits.memory_exceeded()),
+        (None, Err(SearchError::BudgetExceeded { .. })) => {
+            Err(SearchError::BudgetExceeded { budget: limits.nodes })
+        }
+        (None, Err(SearchError::MemoryLimitExceeded { .. })) => {
+            Err(SearchError::MemoryLimitExceeded { bytes: limits.bytes })
+        }
         (Some(Halt::Failed(error)), _) | (None, Err(error)) => Err(error),
     }
 }

@@ -85,7 +85,7 @@ impl<'a> Spender<'a> {
     pub(in crate::key_walk) fn can_reach(&mut self, goals: &[Pos]) -> Result<bool, SearchError> {
         let mut goals =
             self.flood.meter.collect(goals.iter().filter_map(|&pos| self.flood.rooms.places.at(pos)))?;
-        goals.sort_unstable();
+        crate::collections::sort(&mut goals);
         goals.dedup();
         // A goal that no number of keys would reach needs no search.
         let checkpoint = self.flood.checkpoint();

@@ -11,12 +11,15 @@ mod trace;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::Outcome;
+use super::{Attempt, Outcome};
 use crate::bitmap::bits::{self, down, left, right, up};
 use crate::bitmap::blocks::{Block, BlockLayout, BlockTable};
 use crate::bitmap::passability::Passability;
+use crate::budget::Budget;
 use crate::collections::worklist::{Inbox, Worklist};
-use crate::grid::{Corners, Pos, Shape};
+use crate::engine::ground::Trip;
+use crate::engine::tuning::WORK_PER_VISIT;
+use crate::grid::Corners;
 
 // The two sides. A block's word of the same number holds the cells closed to it: walls, and those it has taken.
 const FORWARD: usize = 0;
@@ -70,29 +73,28 @@ struct BlockBfs<'a> {
     radii: [usize; 2],
 }
 
-/// A shortest path from any start to any goal, of at most `limit` steps. No start is a goal.
+/// A shortest path from any start to any goal. No start is a goal.
 pub(crate) fn path(
     memory: &mut BlockBfsMemory,
     map: &dyn Passability,
-    shape: Shape,
-    corners: Corners,
-    starts: &[Pos],
-    goals: &[Pos],
-    limit: usize,
-) -> Outcome {
+    trip: Trip<'_>,
+    budget: &mut Budget,
+) -> Attempt {
+    let Trip { shape, starts, goals, .. } = trip;
     debug_assert!(starts.iter().all(|start| !goals.contains(start)));
     let layout = BlockLayout::new(shape);
-    memory.table.begin(layout.len());
+    memory.table.begin(layout.len(), budget)?;
     memory.offered.clear();
     memory.meetings.clear();
-    let outcome = BlockBfs { memory, map, layout, corners, radii: [0; 2] }.run(starts, goals, limit);
+    let outcome =
+        BlockBfs { memory, map, layout, corners: trip.moves.corners(), radii: [0; 2] }.run(trip, budget);
     memory.table.end([]);
     outcome
 }
 
 impl BlockBfs<'_> {
-    fn run(&mut self, starts: &[Pos], goals: &[Pos], limit: usize) -> Outcome {
-        for (side, ends) in [(FORWARD, starts), (BACKWARD, goals)] {
+    fn run(&mut self, trip: Trip<'_>, budget: &mut Budget) -> Attempt {
+        for (side, ends) in [(FORWARD, trip.starts), (BACKWARD, trip.goals)] {
             for &end in ends {
                 self.offer(side, [(self.layout.block(end), bits::bit(end))]);
             }
@@ -102,12 +104,13 @@ impl BlockBfs<'_> {
             let [forward, backward] = &self.memory.frontiers;
             let side = if backward.len() < forward.len() { BACKWARD } else { FORWARD };
             if self.memory.frontiers[side].is_empty() {
-                return Outcome::NoPath;
+                return Ok(Outcome::Unreachable);
             }
             let steps = self.radii[FORWARD] + self.radii[BACKWARD] + 1;
-            if steps > limit {
-                return Outcome::TooLong;
+            if steps > trip.most_steps() {
+                return Ok(Outcome::OverLimit);
             }
+            budget.spend_on(self.memory.frontiers[side].len(), WORK_PER_VISIT)?;
             match self.corners {
                 Corners::Always => self.expand(side, |_, _, cells| Diagonals {
                     up_left: cells,
@@ -129,7 +132,7 @@ impl BlockBfs<'_> {
             self.radii[side] += 1;
             self.take_offers(side);
             if !self.memory.meetings.is_empty() {
-                return Outcome::Found(self.trace());
+                return Ok(Outcome::Found(self.trace()));
             }
         }
     }

@@ -7,7 +7,8 @@ use super::CellBfs;
 use super::mark::Mark;
 use super::visited::VisitedMap;
 use crate::bitmap::passability::Passability;
-use crate::engine::field::{Rank, Ranks, Seed};
+use crate::budget::{Budget, Refused, WORK_PER_NODE};
+use crate::engine::ground::{Rank, Ranks, Seed};
 use crate::grid::{Connectivity, Neighbourhood, Pos};
 
 impl Mark for Rank {
@@ -47,8 +48,9 @@ impl CellBfs<Rank> {
         map: &dyn Passability,
         connectivity: Connectivity,
         seeds: &[Seed],
-        limit: Option<u32>,
-    ) -> bool {
+        limit: Option<u64>,
+        budget: &mut Budget,
+    ) -> Result<bool, Refused> {
         let moves = match connectivity {
             Connectivity::Four => Neighbourhood::FOUR,
             Connectivity::Eight(corners) => Neighbourhood::eight(corners),
@@ -58,11 +60,11 @@ impl CellBfs<Rank> {
         for seed in seeds {
             self.add_start(map, ranks.layout.pos(seed.cell));
         }
-        self.find(map, &moves, |bfs| {
+        let refused = self.find(map, &moves, |bfs| {
             bfs.forget();
-            None::<()>
+            budget.spend_on(bfs.frontier().len(), WORK_PER_NODE).err()
         });
         ranks.cells = mem::take(&mut self.visited).marks;
-        self.is_cut_off()
+        refused.map_or(Ok(self.is_cut_off()), Err)
     }
 }

@@ -24,6 +24,7 @@ use self::mark::Flags;
 pub(crate) use self::mark::Mark;
 use self::visited::VisitedMap;
 use crate::bitmap::passability::Passability;
+use crate::budget::WORK_PER_NODE;
 use crate::collections::worklist::grow;
 use crate::grid::{Connectivity, Corners, Neighbourhood, Pos, narrow};
 
@@ -51,6 +52,7 @@ pub(crate) struct CellBfs<M = Flags> {
     /// That of the frontier.
     distance: u32,
     limit: u32,
+    expanded: usize,
     cut_off: bool,
     goals: Vec<u32>,
     in_the_open: bool,
@@ -58,19 +60,20 @@ pub(crate) struct CellBfs<M = Flags> {
 }
 
 impl<M: Mark> CellBfs<M> {
-    fn begin_queue(&mut self, moves: &Neighbourhood, limit: Option<u32>) {
+    fn begin_queue(&mut self, moves: &Neighbourhood, limit: Option<u64>) {
         self.connectivity = moves.connectivity();
         self.head = 0;
         self.tail = 0;
         self.distance = 0;
-        self.limit = limit.unwrap_or(u32::MAX);
+        self.limit = limit.and_then(|limit| limit.try_into().ok()).unwrap_or(u32::MAX);
+        self.expanded = 0;
         self.cut_off = false;
         self.in_the_open = false;
         self.exits.fit(self.visited.layout.stride());
     }
 
     /// Adds a cell to the first frontier, unless it is a wall or already there.
-    pub(crate) fn add_start(&mut self, map: &dyn Passability, pos: Pos) {
+    fn add_start(&mut self, map: &dyn Passability, pos: Pos) {
         debug_assert_eq!(self.distance, 0);
         self.push(map, pos, 1);
     }
@@ -95,6 +98,10 @@ impl<M: Mark> CellBfs<M> {
     #[inline]
     pub(crate) fn is_cut_off(&self) -> bool {
         self.cut_off
+    }
+
+    pub(crate) fn work(&self) -> u64 {
+        self.expanded as u64 * WORK_PER_NODE as u64
     }
 
     /// Drops the earlier frontiers, which only `trace` needs, so that the queue stays small and in cache.
@@ -136,6 +143,7 @@ impl<M: Mark> CellBfs<M> {
             Some(Connectivity::Eight(corners)) => self.expand(map, Some(corners), rank),
             None => self.expand_checked(map, moves, rank),
         }
+        self.expanded += end - self.head;
         self.head = end;
         self.distance += 1;
         if self.distance > self.limit {

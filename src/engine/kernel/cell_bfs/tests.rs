@@ -1,20 +1,20 @@
 use super::visited::CHUNK;
 use super::*;
+use crate::engine::ground::Trip;
 use crate::grid::Grid;
 use crate::maps::{self, Rng};
 use crate::oracle;
 
-/// Runs a search that has begun to its end, and notes the distance at which each cell came.
-fn run<M: Mark>(
-    bfs: &mut CellBfs<M>,
+/// Runs a search to its end, and notes the distance at which each cell came.
+fn run(
+    bfs: &mut CellBfs,
     open: &Grid<bool>,
     moves: &Neighbourhood,
     starts: &[Pos],
+    limit: Option<u32>,
 ) -> Grid<Option<u32>> {
     let mut field = open.map(|_| None);
-    for &start in starts {
-        bfs.add_start(open, start);
-    }
+    bfs.begin(open, Trip { limit: limit.map(u64::from), ..Trip::between(open.shape(), moves, starts, &[]) });
     bfs.find(open, moves, |bfs| {
         for &cell in bfs.frontier() {
             assert_eq!(field[bfs.pos(cell)].replace(bfs.distance()), None);
@@ -37,8 +37,7 @@ fn frontiers_and_paths_match_the_oracle() {
         let unlimited = oracle::distances(&open, &moves, &starts);
         let truth = unlimited.map(|steps| steps.filter(|&steps| limit.is_none_or(|limit| steps <= limit)));
 
-        flags.begin(open.shape(), &moves, limit);
-        assert_eq!(run(flags, &open, &moves, &starts), truth);
+        assert_eq!(run(flags, &open, &moves, &starts, limit), truth);
         assert_eq!(flags.is_cut_off(), truth != unlimited);
         let goal = rng.pos(&open);
         if let Some(distance) = truth[goal] {
@@ -51,8 +50,7 @@ fn frontiers_and_paths_match_the_oracle() {
 fn forgetting_keeps_the_queue_short_and_loses_nothing() {
     let open = maps::noise(&mut Rng(1), 150, 150, 0);
     let bfs = &mut CellBfs::<Flags>::default();
-    bfs.begin(open.shape(), &Neighbourhood::FOUR, None);
-    bfs.add_start(&open, Pos::new(0, 0));
+    bfs.begin(&open, Trip::between(open.shape(), &Neighbourhood::FOUR, &[Pos::new(0, 0)], &[]));
     let mut count = 0;
     bfs.find(&open, &Neighbourhood::FOUR, |bfs| {
         bfs.forget();
@@ -76,8 +74,8 @@ fn a_lone_neighbour_is_found_wherever_it_lies() {
         for goal in open.neighbours(start, moves) {
             open[start] = true;
             open[goal] = true;
-            bfs.begin(open.shape(), moves, None);
-            assert_eq!(run(bfs, &open, moves, &[start])[goal], Some(1), "from {start} to {goal}");
+
+            assert_eq!(run(bfs, &open, moves, &[start], None)[goal], Some(1), "from {start} to {goal}");
             open[start] = false;
             open[goal] = false;
         }

@@ -7,17 +7,20 @@ use super::mark::{FREE, Flags, GOAL, LEADS_FRONTIER, Mark, OPEN};
 use super::{CellBfs, is_straight};
 use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::passability::Passability;
-use crate::grid::{Neighbourhood, Pos, Shape, narrow};
+use crate::engine::ground::Trip;
+use crate::grid::{Neighbourhood, Pos, narrow};
 
 impl CellBfs<Flags> {
-    /// Begins a search with no starts and no goals.
-    pub(crate) fn begin(&mut self, shape: Shape, moves: &Neighbourhood, limit: Option<u32>) {
-        self.visited.begin(PaddedLayout { shape });
+    /// Begins a search, with the starts as its first frontier.
+    pub(crate) fn begin(&mut self, map: &dyn Passability, trip: Trip<'_>) {
+        self.visited.begin(PaddedLayout { shape: trip.shape });
         self.goals.clear();
-        self.begin_queue(moves, limit);
+        self.begin_queue(trip.moves, trip.limit);
+        trip.starts.iter().for_each(|&start| self.add_start(map, start));
+        trip.goals.iter().for_each(|&goal| self.add_goal(map, goal));
     }
 
-    pub(crate) fn add_goal(&mut self, map: &dyn Passability, pos: Pos) {
+    fn add_goal(&mut self, map: &dyn Passability, pos: Pos) {
         let index = self.visited.layout.index(pos);
         let mark = self.visited.load(map, index);
         if *mark & (OPEN | GOAL) == OPEN {

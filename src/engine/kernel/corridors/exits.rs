@@ -2,11 +2,11 @@
 //!
 //! No exit leads off the grid, so the cells are numbered row by row with no border.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::bitmap::passability::Passability;
 use crate::bitmap::tags::Tags;
+use crate::budget::{Budget, Refused};
 use crate::grid::{Pos, Shape};
 
 // The exits, as bits.
@@ -58,7 +58,7 @@ fn tile_rows(nibbles: &mut [u8], shape: Shape, origin: Pos) -> impl Iterator<Ite
 
 impl ExitMap {
     /// Begins a query, with nothing loaded.
-    pub(super) fn begin(&mut self, shape: Shape) {
+    pub(super) fn begin(&mut self, shape: Shape, budget: &mut Budget) -> Result<(), Refused> {
         let old = self.shape;
         for tile in self.tiles.each_set() {
             let Pos { row, col } = tiles(old).pos(tile);
@@ -69,13 +69,14 @@ impl ExitMap {
         if self.nibbles.len() < padded(shape).len() / 2 {
             // Freed first, to keep the peak low.
             self.nibbles = Vec::new();
-            self.nibbles = vec![0; padded(shape).len() / 2];
+            self.nibbles = budget.zeroed(padded(shape).len() / 2)?;
         }
         if self.tile_room < tiles(shape).len() {
             self.tile_room = tiles(shape).len();
             self.tiles = Tags::new(self.tile_room);
         }
         self.shape = shape;
+        Ok(())
     }
 
     #[inline]

@@ -18,8 +18,10 @@ use core::hint::select_unpredictable;
 use self::exits::{ALL, DOWN, ExitMap, LEFT, RIGHT, UP, padded, shift};
 use crate::bitmap::bits::{self, SIDE};
 use crate::bitmap::passability::Passability;
-use crate::engine::kernel::Outcome;
-use crate::engine::kernel::trip::Fan;
+use crate::budget::{Budget, WORK_PER_NODE};
+use crate::engine::ground::Trip;
+use crate::engine::kernel::{Attempt, GaveUp, Outcome};
+use crate::engine::tuning::corridors::{LOOPS_OF_GRACE, STEPS_PER_LOOP};
 use crate::grid::{Pos, Shape, narrow};
 
 /// The move through each exit, by its bit.
@@ -35,10 +37,6 @@ const OFFSETS: [(isize, isize); 16] = {
 const QUEUE: usize = 1024;
 /// The entries that stay in the queue once they have had their turn, to tell whose a cell is.
 const HISTORY: usize = QUEUE / 4;
-
-/// It gives up once more than one step in this many, and a few over, has closed a loop.
-const STEPS_PER_LOOP: usize = 64;
-const LOOPS_OF_GRACE: usize = 8;
 
 /// Whether the grid is small enough for an `Entry`, and looks like such a maze round both `ends`.
 pub(crate) fn suits(map: &dyn Passability, shape: Shape, ends: [Pos; 2]) -> bool {
@@ -125,19 +123,23 @@ struct Corridors<'a> {
     distance: usize,
 }
 
-/// A shortest path out of the lone cell. `None` if it gives up.
+/// A shortest path from the lone start.
 ///
 /// A lone goal searches too. Several would cover more ground than they save, so they wait to be found.
 pub(crate) fn path(
     CorridorMemory(cells): &mut CorridorMemory,
-    Fan { map, shape, lone: start, others: goals, limit }: Fan<'_>,
-) -> Option<Outcome> {
+    map: &dyn Passability,
+    trip: Trip<'_>,
+    budget: &mut Budget,
+) -> Attempt {
+    let Trip { shape, goals, .. } = trip;
+    let start = trip.starts[0];
     debug_assert!(!goals.contains(&start) && padded(shape).len() <= Entry::MOST_CELLS);
     let from_both_ends = goals.len() == 1;
     if !map.is_open(start) || (from_both_ends && !map.is_open(goals[0])) {
-        return Some(Outcome::NoPath);
+        return Ok(Outcome::Unreachable);
     }
-    cells.begin(shape);
+    cells.begin(shape, budget)?;
     let steps = &Steps::new(cells.layout().cols);
     let queue = &mut [Entry(0); QUEUE];
     let mut search = Corridors { cells, steps, queue, head: 0, tail: 0, frontier_end: 0, distance: 1 };
@@ -152,7 +154,7 @@ pub(crate) fn path(
         }
     }
     search.frontier_end = search.tail;
-    search.finish(map, goals, limit)
+    search.finish(map, goals, trip.most_steps(), budget)
 }
 
 impl Corridors<'_> {
@@ -167,43 +169,47 @@ impl Corridors<'_> {
     }
 
     /// Deals with each thing that stops `run`.
-    fn finish(&mut self, map: &dyn Passability, goals: &[Pos], limit: usize) -> Option<Outcome> {
+    fn finish(&mut self, map: &dyn Passability, goals: &[Pos], limit: usize, budget: &mut Budget) -> Attempt {
         let sides = if goals.len() == 1 { 2 } else { 1 };
         let mut steps = 0;
         let mut loops = 0;
         // A side that could meet the other would have queued the step that does, so it would not have died out.
         while self.head < self.tail && !(sides == 2 && self.is_one_sided()) {
             if (self.distance - 1) * sides > limit {
-                return Some(Outcome::TooLong);
+                return Ok(Outcome::OverLimit);
             }
-            self.make_room()?;
+            self.make_room().ok_or(GaveUp)?;
             let entry = self.queue[self.head];
             let pos = self.cells.layout().pos(entry.index());
             self.cells.load(map, pos);
             if self.cells.get(entry.index()) & entry.way_back() != 0 {
-                steps += self.run();
+                let taken = self.run();
+                steps += taken;
+                budget.spend_on(taken, WORK_PER_NODE / 2)?;
                 continue;
             }
             let steps_on = if !entry.is_backward() && goals.contains(&pos) {
                 0
-            } else if sides == 2 && self.last_entry_to(entry.index())?.is_backward() != entry.is_backward() {
+            } else if sides == 2
+                && self.last_entry_to(entry.index()).ok_or(GaveUp)?.is_backward() != entry.is_backward()
+            {
                 self.distance - usize::from(!entry.is_backward())
             } else {
                 loops += 1;
                 if loops > LOOPS_OF_GRACE + steps / STEPS_PER_LOOP {
-                    return None;
+                    return Err(GaveUp);
                 }
                 self.skip();
                 continue;
             };
             let is_too_long = self.distance + steps_on > limit;
-            return Some(if is_too_long {
-                Outcome::TooLong
+            return Ok(if is_too_long {
+                Outcome::OverLimit
             } else {
                 Outcome::Found(self.trace(entry, steps_on))
             });
         }
-        Some(Outcome::NoPath)
+        Ok(Outcome::Unreachable)
     }
 
     /// The latest step that led to a cell. It is of the side that took the cell, or they would have met.

@@ -13,9 +13,10 @@ use core::mem;
 
 use crate::bitmap::bits::{self, SIDE, down, left, right, up};
 use crate::bitmap::blocks::{Block, BlockLayout, BlockTable, InStrips};
+use crate::budget::Budget;
 use crate::collections::worklist::{Inbox, Worklist};
-use crate::engine::cell_policy::{CellPolicy, Orders, PolicyGrid, Wave};
 use crate::engine::error::{SearchError, inside};
+use crate::engine::rule::{CellPolicy, Orders, PolicyGrid, Wave};
 use crate::grid::{Connectivity, Corners, Neighbourhood, Pos};
 
 // The words of a block.
@@ -58,18 +59,19 @@ struct Flood<'a, 'g, T, P> {
 
 /// The cells reached, a word for each block of the grid's `BlockLayout`.
 ///
-/// `moves` have no corner rule. Without their `connectivity`, it steps a cell at a time.
+/// `moves` have no corner rule. Unless they are four-way or eight-way, it steps a cell at a time.
 pub(crate) fn flood<T, P: CellPolicy<T>>(
     memory: &mut FloodMemory,
     map: &mut PolicyGrid<'_, T, P>,
     moves: &Neighbourhood,
-    connectivity: Option<Connectivity>,
     starts: &[Pos],
     from_outside: bool,
+    budget: &mut Budget,
 ) -> Result<Vec<u64>, SearchError> {
+    let connectivity = moves.connectivity();
     debug_assert_eq!(moves.corners(), Corners::Always);
     let layout = BlockLayout::new(map.grid.shape());
-    memory.table.begin(layout.len());
+    memory.table.begin(layout.len(), budget)?;
     memory.active.clear();
     memory.orders.to_open.clear();
     memory.orders.stop = false;

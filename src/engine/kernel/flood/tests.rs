@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::cell_policy::OpenIf;
+use crate::engine::rule::OpenIf;
 use crate::grid::Grid;
 use crate::maps::Rng;
 use crate::oracle;
@@ -13,10 +13,8 @@ fn check(memory: &mut FloodMemory, open: &Grid<bool>, moves: &Neighbourhood, sta
         expected[layout.block(pos)] |= bits::bit(pos);
     }
     let mut map = PolicyGrid { grid: open.view(), policy: OpenIf(|_, &open: &bool| open) };
-    for connectivity in [moves.connectivity(), None] {
-        let reached = flood(memory, &mut map, moves, connectivity, &[start], false).unwrap();
-        assert_eq!(reached, expected, "from {start} in\n{open:?}");
-    }
+    let reached = flood(memory, &mut map, moves, &[start], false, &mut Budget::endless()).unwrap();
+    assert_eq!(reached, expected, "from {start} in\n{open:?}");
 }
 
 #[test]

@@ -12,7 +12,9 @@ use core::mem;
 use crate::bitmap::bits::{self, Moved};
 use crate::bitmap::blocks::{Block, BlockTable, MirroredLayout};
 use crate::bitmap::passability::Passability;
+use crate::budget::Budget;
 use crate::collections::worklist::{Inbox, Worklist};
+use crate::engine::kernel::Attempt;
 use crate::grid::{Pos, Shape};
 
 // The two sides. A block's word of the same number holds the cells closed to it: walls, and those it has taken.
@@ -116,6 +118,13 @@ pub(super) struct Taken {
     pub(super) on_odd_levels: u64,
 }
 
+pub(super) struct Survey {
+    /// Those of the walls.
+    pub(super) corners: u64,
+    /// The blocks that have an open square three cells wide.
+    pub(super) roomy_blocks: u64,
+}
+
 pub(super) struct Levels<'a> {
     memory: &'a mut HadlockMemory,
     map: &'a dyn Passability,
@@ -126,19 +135,20 @@ pub(super) struct Levels<'a> {
 
 impl<'a> Levels<'a> {
     /// Runs `search` on levels about `centre`, and leaves the memory ready for the next.
-    pub(super) fn with<R>(
+    pub(super) fn with(
         memory: &'a mut HadlockMemory,
         map: &'a dyn Passability,
         shape: Shape,
         centre: Pos,
-        search: impl FnOnce(&mut Self) -> R,
-    ) -> R {
+        budget: &mut Budget,
+        search: impl FnOnce(&mut Self, &mut Budget) -> Attempt,
+    ) -> Attempt {
         let layout = MirroredLayout::new(shape, centre);
-        memory.table.begin(layout.len());
+        memory.table.begin(layout.len(), budget)?;
         memory.lists.iter_mut().for_each(Worklist::clear);
         let sides = [0, 1].map(|slot| Side { slot, levels: 0, visits: 0 });
         let mut levels = Self { memory, map, layout, sides, spare_slot: 2 };
-        let result = search(&mut levels);
+        let result = search(&mut levels, budget);
         let HadlockMemory { table, lists } = levels.memory;
         table.end(lists.iter().flat_map(Worklist::as_slice));
         result
@@ -173,14 +183,17 @@ impl<'a> Levels<'a> {
         self.memory.table.loaded()
     }
 
-    /// How many corners the walls have inside the blocks that are loaded.
-    pub(super) fn wall_corners(&self) -> usize {
-        let corners = |words: &Words| {
+    /// What the ground is like inside the blocks that are loaded.
+    pub(super) fn survey(&self) -> Survey {
+        let mut survey = Survey { corners: 0, roomy_blocks: 0 };
+        for words in self.memory.table.each_loaded() {
             let walls = words[INWARD] & words[OUTWARD];
             let edges = (walls ^ bits::left(walls).within) & !bits::RIGHT_EDGE;
-            ((edges ^ bits::down(edges).within) & !bits::TOP_EDGE).count_ones() as usize
-        };
-        self.memory.table.each_loaded().map(corners).sum()
+            survey.corners += u64::from(((edges ^ bits::down(edges).within) & !bits::TOP_EDGE).count_ones());
+            let shrunk = |cells: u64, step: fn(u64) -> Moved| cells & step(cells & step(cells).within).within;
+            survey.roomy_blocks += u64::from(shrunk(shrunk(!walls, bits::left), bits::up) != 0);
+        }
+        survey
     }
 
     /// Gives a seeded cell to a side, or takes it back.

@@ -17,28 +17,17 @@ use alloc::vec::Vec;
 use smallvec::SmallVec;
 
 pub(crate) use self::levels::HadlockMemory;
-use self::levels::{INWARD, Levels, OUTWARD, Steps, Taken};
-use super::Outcome;
-use super::trip::Fan;
+use self::levels::{INWARD, Levels, OUTWARD, Steps, Survey, Taken};
+use super::{Attempt, GaveUp, Outcome};
+use crate::bitmap::passability::Passability;
+use crate::budget::Budget;
+use crate::engine::ground::Trip;
+use crate::engine::tuning::hadlock::{
+    BLOCKS_OF_GRACE, BLOCKS_PER_LEVEL, BLOCKS_PER_ROOMY, LEAST_HARD_VISITS, SMOOTH_CORNERS_PER_BLOCK,
+    VISITS_PER_BLOCK, VISITS_PER_LEVEL,
+};
+use crate::engine::tuning::{MOST_PAIRS, WORK_PER_VISIT};
 use crate::grid::Pos;
-
-/// The second side starts once blocks take more visits than this each. In open country it would only flood
-/// the far side of the goal.
-const VISITS_PER_BLOCK: usize = 8;
-/// For that test, each finished level takes this many blocks off the count. Dense noise has many levels, and so
-/// gets its second side early. Lowering `VISITS_PER_BLOCK` instead would make sparse noise several times slower.
-const BLOCKS_PER_LEVEL: usize = 2;
-/// With no more visits than this to each block, `intervals` is not faster on any ground.
-const LEAST_HARD_VISITS: usize = 3;
-/// Walls are smooth if they have fewer corners than this in a block, on average.
-const SMOOTH_CORNERS_PER_BLOCK: u64 = 9;
-/// What a level itself counts for, in visits. Many small levels are the sign of a corridor.
-const VISITS_PER_LEVEL: usize = 8;
-/// Counted as loaded from the outset, so that the first few blocks do not decide.
-const BLOCKS_OF_GRACE: usize = 16;
-
-/// The most starts that are worth it. With more, one is likely to be near, and each costs a little on every level.
-pub(crate) const MOST_STARTS: usize = 64;
 
 /// Whether the search goes on once it has to turn away from the goal again and again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,21 +37,29 @@ pub(crate) enum Patience {
     UnlessSmooth,
 }
 
-/// A shortest path into the lone cell. `None` if it runs out of patience.
+/// A shortest path to the lone goal.
 pub(crate) fn path(
     memory: &mut HadlockMemory,
-    Fan { map, shape, lone: goal, others: starts, limit }: Fan<'_>,
+    map: &dyn Passability,
+    trip: Trip<'_>,
     patience: Patience,
-) -> Option<Outcome> {
-    debug_assert!(!starts.is_empty() && !starts.contains(&goal));
-    let mut starts = SmallVec::<[Pos; MOST_STARTS]>::from_slice(starts);
-    starts.sort_unstable_by_key(|start| start.manhattan(goal));
+    budget: &mut Budget,
+) -> Attempt {
+    debug_assert!(trip.goals.len() == 1 && !trip.starts.is_empty() && !trip.starts.contains(&trip.goals[0]));
+    let goal = trip.goals[0];
+    let limit = trip.most_steps();
+    let mut starts = SmallVec::<[Pos; MOST_PAIRS]>::new();
+    for &start in trip.starts {
+        starts.insert(starts.partition_point(|other| other.manhattan(goal) <= start.manhattan(goal)), start);
+    }
     let mut run = |starts: &[Pos], limit| {
-        Levels::with(memory, map, shape, goal, |levels| search(levels, starts, goal, limit, patience))
+        Levels::with(memory, map, trip.shape, goal, budget, |levels, budget| {
+            search(levels, starts, goal, limit, patience, budget)
+        })
     };
     let cells = match run(&starts, limit)? {
         Outcome::Found(cells) => cells,
-        failure => return Some(failure),
+        failure => return Ok(failure),
     };
     // Levels are two steps apart, so a start whose distance has the other parity than the first's was let off a
     // step. If such a one won, one of the rest may have tied with it, and so be truly nearer.
@@ -71,10 +68,10 @@ pub(crate) fn path(
     if steps % 2 != parity {
         starts.retain(|start| start.manhattan(goal) % 2 == parity);
         if let Outcome::Found(shorter) = run(&starts, steps - 1)? {
-            return Some(Outcome::Found(shorter));
+            return Ok(Outcome::Found(shorter));
         }
     }
-    Some(if steps > limit { Outcome::TooLong } else { Outcome::Found(cells) })
+    Ok(if steps > limit { Outcome::OverLimit } else { Outcome::Found(cells) })
 }
 
 /// A cell on a path, and the level on which each side holds it.
@@ -97,11 +94,12 @@ fn search(
     goal: Pos,
     limit: usize,
     patience: Patience,
-) -> Option<Outcome> {
+    budget: &mut Budget,
+) -> Attempt {
     let least_steps = starts[0].manhattan(goal);
     let level_of = |start: Pos| (start.manhattan(goal) - least_steps) / 2;
     let Some(most_detours) = limit.checked_sub(least_steps).map(|spare| spare / 2) else {
-        return Some(Outcome::TooLong);
+        return Ok(Outcome::OverLimit);
     };
     levels.seed(OUTWARD, goal);
     // Until its own side starts, the goal stands in for it.
@@ -128,7 +126,7 @@ fn search(
         if effort > next_look && effort > LEAST_HARD_VISITS * blocks {
             next_look = effort + effort / 2;
             if suits_intervals(effort, blocks, levels) {
-                return None;
+                return Err(GaveUp);
             }
         }
         let is_winding = outward.levels > 0
@@ -142,7 +140,7 @@ fn search(
             break;
         }
         if detours > most_detours {
-            return Some(Outcome::TooLong);
+            return Ok(Outcome::OverLimit);
         }
 
         let met = if side == INWARD {
@@ -158,7 +156,7 @@ fn search(
             levels.flood::<OUTWARD>()
         };
         if let Some(pos) = met {
-            return Some(Outcome::Found(trace(levels, goal, Meeting { pos, levels: held_on }, least_steps)));
+            return Ok(Outcome::Found(trace(levels, goal, Meeting { pos, levels: held_on }, least_steps)));
         }
         if side == OUTWARD
             && let Some(&pos) = waiting.iter().find(|&&start| levels.has_taken(OUTWARD, start))
@@ -167,10 +165,11 @@ fn search(
             overrun = overrun.filter(|best| best.detours() <= meeting.detours()).or(Some(meeting));
         }
         visits += levels.sides[side].visits;
+        budget.spend_on(levels.sides[side].visits, WORK_PER_VISIT)?;
     }
-    Some(match overrun {
-        None => Outcome::NoPath,
-        Some(meeting) if meeting.detours() > most_detours => Outcome::TooLong,
+    Ok(match overrun {
+        None => Outcome::Unreachable,
+        Some(meeting) if meeting.detours() > most_detours => Outcome::OverLimit,
         Some(meeting) => Outcome::Found(trace(levels, goal, meeting, least_steps)),
     })
 }
@@ -178,9 +177,9 @@ fn search(
 /// The work of `intervals` grows with the corners of the walls: about as fast as three visits for two corners.
 #[cold]
 fn suits_intervals(effort: usize, blocks: usize, levels: &Levels<'_>) -> bool {
-    let corners = levels.wall_corners() as u64;
+    let Survey { corners, roomy_blocks } = levels.survey();
     let loaded = levels.blocks_loaded() as u64;
-    let is_smooth = corners < SMOOTH_CORNERS_PER_BLOCK * loaded;
+    let is_smooth = corners < SMOOTH_CORNERS_PER_BLOCK * loaded && BLOCKS_PER_ROOMY * roomy_blocks > loaded;
     is_smooth && (2 * effort as u64).saturating_mul(loaded) > 3 * corners * blocks as u64
 }
 

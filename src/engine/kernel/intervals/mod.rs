@@ -7,7 +7,8 @@
 //! equal runs is crossed without nodes.
 //!
 //! Invariants: a run has several nodes only if each is the best way to its own root when it is made. Among many
-//! small obstacles that is often, and runs are short, so there the kernel gives up.
+//! small obstacles that is often, and runs are short, so there the kernel gives up:
+//! it may do no more work than a plain queue would for the cells that it has reached.
 
 mod rows;
 
@@ -19,13 +20,12 @@ use core::ops::Range;
 use self::rows::{NEWEST, REACHED, Row, Rows, WORDS};
 use crate::bitmap::bits::WORD;
 use crate::bitmap::blocks::{BlockTable, SpanLayout};
-use crate::engine::kernel::Outcome;
-use crate::engine::kernel::trip::Fan;
+use crate::bitmap::passability::Passability;
+use crate::budget::{Budget, Refused};
+use crate::engine::ground::Trip;
+use crate::engine::kernel::{Attempt, GaveUp, Outcome};
+use crate::engine::tuning::intervals::{WORK_OF_GRACE, WORK_PER_CELL, WORK_PER_INTERVAL};
 use crate::grid::{Pos, narrow};
-
-/// It gives up once it has more than a node for this many cells reached, and a few over.
-const CELLS_PER_NODE: usize = 3;
-const NODES_OF_GRACE: usize = 32;
 
 /// It also gives up rather than let the nodes of a large grid take more than a quarter of a byte a cell.
 const CELLS_OF_GRID_PER_NODE: usize = 4 * size_of::<Node>();
@@ -77,8 +77,11 @@ struct Intervals<'a> {
     goals: &'a [Pos],
     /// That of the first bucket.
     first_estimate: usize,
-    most_nodes: usize,
+    /// A stack that is crossed again is counted again.
     cells_reached: usize,
+    work: usize,
+    budget: &'a mut Budget,
+    refused: bool,
 }
 
 /// A goal in the run of a node.
@@ -89,22 +92,34 @@ struct Finish {
     steps: usize,
 }
 
-/// A shortest path out of the lone cell. `None` if it gives up.
+/// A shortest path from the lone start.
 pub(crate) fn path(
     memory: &mut IntervalMemory,
-    Fan { map, shape, lone: start, others: goals, limit }: Fan<'_>,
-) -> Option<Outcome> {
+    map: &dyn Passability,
+    trip: Trip<'_>,
+    budget: &mut Budget,
+) -> Attempt {
+    let Trip { shape, starts, goals, .. } = trip;
+    debug_assert_eq!(starts.len(), 1);
     let IntervalMemory { table, nodes, buckets } = memory;
     let layout = SpanLayout::new(shape);
-    table.begin(layout.spans.len());
+    table.begin(layout.spans.len(), budget)?;
     nodes.clear();
     nodes.push(Node::default());
     buckets.clear();
-    let rows = Rows { table, map, layout };
-    let first_estimate = least_steps(start, goals);
-    let most_nodes = (shape.len() / CELLS_OF_GRID_PER_NODE).max(NODES_ON_ANY_GRID);
-    let outcome = Intervals { rows, nodes, buckets, goals, first_estimate, most_nodes, cells_reached: 0 }
-        .run(start, limit);
+    let mut search = Intervals {
+        rows: Rows { table, map, layout },
+        nodes,
+        buckets,
+        goals,
+        first_estimate: least_steps(starts[0], goals),
+        cells_reached: 0,
+        work: 0,
+        budget,
+        refused: false,
+    };
+    let outcome = search.run(trip);
+    search.budget.work += search.work as u64;
     table.end([]);
     outcome
 }
@@ -118,8 +133,29 @@ fn least_steps(from: Pos, goals: &[Pos]) -> usize {
     }
 }
 
+/// For one more node, in the bucket `excess`.
+#[cold]
+fn make_room(
+    nodes: &mut Vec<Node>,
+    buckets: &mut Vec<u32>,
+    excess: usize,
+    budget: &mut Budget,
+) -> Result<(), Refused> {
+    let len = (excess + 1).next_multiple_of(WORD).max(buckets.len());
+    budget.reserve(buckets, len - buckets.len())?;
+    buckets.resize(len, NONE);
+    budget.reserve(nodes, 1)
+}
+
 impl Intervals<'_> {
-    fn run(&mut self, start: Pos, limit: usize) -> Option<Outcome> {
+    fn run(&mut self, trip: Trip<'_>) -> Attempt {
+        let start = trip.starts[0];
+        let limit = trip.most_steps();
+        let most_nodes = (trip.shape.len() / CELLS_OF_GRID_PER_NODE).max(NODES_ON_ANY_GRID);
+        let most_work = self
+            .budget
+            .work_left()
+            .min(trip.shape.len().saturating_mul(WORK_PER_CELL / 2).saturating_add(WORK_OF_GRACE));
         let row = self.rows.row(start.row);
         if let Some(cols) = self.rows.first_run(row, start.col..start.col + 1) {
             self.add(row, cols, start, 0, NONE);
@@ -129,6 +165,7 @@ impl Intervals<'_> {
         while let Some(skipped) = self.buckets[excess..].iter().position(|&number| number != NONE) {
             excess += skipped;
             if excess > SPENT_BUCKETS {
+                self.work += self.buckets.len() / 16;
                 self.buckets.drain(..excess);
                 self.first_estimate += mem::take(&mut excess);
             }
@@ -137,10 +174,12 @@ impl Intervals<'_> {
                 break;
             }
             if estimate > limit {
-                return Some(Outcome::TooLong);
+                return Ok(Outcome::OverLimit);
             }
-            if self.nodes.len() > self.most_nodes.min(NODES_OF_GRACE + self.cells_reached / CELLS_PER_NODE) {
-                return None;
+            self.work += skipped / 4;
+            let earned = self.cells_reached.saturating_mul(WORK_PER_CELL).saturating_add(WORK_OF_GRACE);
+            if self.work > earned.min(most_work) || self.nodes.len() > most_nodes || self.refused {
+                return Err(GaveUp);
             }
             let number = self.buckets[excess];
             let node = self.nodes[number as usize];
@@ -154,9 +193,10 @@ impl Intervals<'_> {
             }
             self.expand(node, number);
         }
-        Some(match best {
-            None => Outcome::NoPath,
-            Some(best) if best.steps > limit => Outcome::TooLong,
+        Ok(match best {
+            _ if self.refused => return Err(GaveUp),
+            None => Outcome::Unreachable,
+            Some(best) if best.steps > limit => Outcome::OverLimit,
             Some(best) => Outcome::Found(self.trace(best)),
         })
     }
@@ -224,7 +264,8 @@ impl Intervals<'_> {
             row = row.wrapping_add_signed(down);
             crossed += 1;
         }
-        self.cells_reached += crossed * cols.len();
+        self.cells_reached = self.cells_reached.saturating_add(crossed * cols.len());
+        self.work += 2 * crossed;
         crossed
     }
 
@@ -232,16 +273,18 @@ impl Intervals<'_> {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "as a call, its arguments go through memory")]
     fn add(&mut self, row: Row, cols: Range<usize>, root: Pos, steps: usize, parent: u32) {
+        self.work += WORK_PER_INTERVAL + cols.len() / WORD;
         let words = self.rows.words(row, cols.start);
         let head = 1 << (cols.start % WORD);
         let newest = u32::try_from(words[NEWEST]).unwrap_or(NONE);
         if words[REACHED] & head == 0 {
             words[REACHED] |= head;
-            self.cells_reached += cols.len();
+            self.cells_reached = self.cells_reached.saturating_add(cols.len());
         } else {
             let mut number = newest;
             while number != NONE {
                 let other = self.nodes[number as usize];
+                self.work += 2;
                 if other.cols() == cols && other.steps as usize + other.root().col.abs_diff(root.col) <= steps
                 {
                     return;
@@ -250,11 +293,14 @@ impl Intervals<'_> {
             }
         }
         let number = narrow(self.nodes.len());
-        words[NEWEST] = number.into();
         let excess = steps + least_steps(root, self.goals) - self.first_estimate;
-        if excess >= self.buckets.len() {
-            self.buckets.resize((excess + 1).next_multiple_of(WORD), NONE);
+        if excess >= self.buckets.len() || self.nodes.len() == self.nodes.capacity() {
+            self.refused |= make_room(self.nodes, self.buckets, excess, self.budget).is_err();
+            if self.refused {
+                return;
+            }
         }
+        words[NEWEST] = number.into();
         let bucket = &mut self.buckets[excess];
         self.nodes.push(Node {
             row: narrow(root.row),

@@ -3,10 +3,11 @@
 
 use super::scan::{Jump, Surroundings, scan_on};
 use super::{Heading, JumpNode, JumpSearch};
-use crate::bitmap::tiles::TileSource;
+
+use crate::budget::WORK_PER_NODE;
 use crate::grid::{Connectivity, Corners, Pos};
 
-impl<S: TileSource, const CUTS_CORNERS: bool> JumpSearch<'_, S, CUTS_CORNERS> {
+impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
     #[inline]
     pub(super) fn expand(&mut self, JumpNode { pos, cost, heading, .. }: JumpNode) {
         let around = &Surroundings::of(&mut self.tiles, pos);
@@ -91,7 +92,11 @@ impl<S: TileSource, const CUTS_CORNERS: bool> JumpSearch<'_, S, CUTS_CORNERS> {
     fn jump(&mut self, from: Pos, cost: u64, around: &Surroundings, heading @ (down, right): Heading) {
         let mut jump = match around.scan(heading, CUTS_CORNERS) {
             Some(jump) => jump,
-            None => scan_on::<CUTS_CORNERS>(&mut self.tiles, around, heading, self.reach),
+            None => {
+                let jump = scan_on::<CUTS_CORNERS>(&mut self.tiles, around, heading, self.reach);
+                self.work += jump.steps / 32;
+                jump
+            }
         };
         let lines =
             if down == 0 { self.goal_rows >> (from.row % 64) } else { self.goal_cols >> (from.col % 64) };
@@ -142,6 +147,7 @@ impl<S: TileSource, const CUTS_CORNERS: bool> JumpSearch<'_, S, CUTS_CORNERS> {
             at = at.shifted(heading);
             cost += price;
             left -= 1;
+            self.work += WORK_PER_NODE;
             around = around.shifted(&mut self.tiles, heading);
             let is_forced = CUTS_CORNERS
                 && (!around.is_open((-DOWN, 0)) && around.is_open((-DOWN, RIGHT))

@@ -17,12 +17,13 @@ mod tests;
 use alloc::vec::Vec;
 
 pub(crate) use self::rule::JumpRule;
-use super::Outcome;
-use super::trip::Trip;
-use crate::allowance::{Allowance, Refused};
-use crate::bitmap::tiles::TileSource;
+use super::{Attempt, GaveUp, Outcome};
+use crate::bitmap::tiles::Tiles;
+use crate::budget::{Budget, WORK_PER_NODE};
 use crate::collections::radix_heap::RadixHeap;
-use crate::engine::field::Octile;
+use crate::engine::answer::Route;
+use crate::engine::ground::{Aim, Octile, Trip};
+use crate::engine::tuning::jump_points::{WORK_OF_GRACE, WORK_PER_GRID_CELL, WORK_PER_JUMP_POINT};
 use crate::grid::{Connectivity, Corners, Pos, narrow};
 
 type Heading = (isize, isize);
@@ -50,19 +51,18 @@ pub(crate) struct JumpMemory {
     open: RadixHeap<u32>,
 }
 
-/// The cells of a cheapest route. The goals are open; a start may be a wall.
-///
-/// `bound` is a consistent estimate in true costs, if there is a good one.
-pub(crate) fn route(
-    memory: &mut JumpMemory,
-    tiles: impl TileSource,
+/// A cheapest route. The goals are open; a start may be a wall. There is an `aim` if it beats the octile distance.
+pub(crate) fn route<'a>(
+    memory: &'a mut JumpMemory,
+    tiles: Tiles<'a>,
     rule: JumpRule,
-    trip: Trip<'_>,
-    bound: Option<&dyn Fn(Pos) -> u64>,
-) -> Result<Outcome, Refused> {
+    trip: Trip<'a>,
+    aim: Option<&'a Aim<'a>>,
+    budget: &'a mut Budget,
+) -> Attempt<Route> {
     if memory.node_at.len() < trip.shape.len() {
         memory.node_at = Vec::new();
-        memory.node_at = Allowance::new(None).zeroed(trip.shape.len())?;
+        memory.node_at = budget.zeroed(trip.shape.len())?;
     }
     memory.nodes.clear();
     memory.open.begin();
@@ -71,20 +71,20 @@ pub(crate) fn route(
         Connectivity::Eight(corners) => corners,
     };
     if corners.allows(true, false) {
-        JumpSearch::<_, true>::new(memory, tiles, rule, corners, trip, bound).run()
+        JumpSearch::<true>::new(memory, tiles, rule, corners, trip, aim, budget).run()
     } else {
-        JumpSearch::<_, false>::new(memory, tiles, rule, corners, trip, bound).run()
+        JumpSearch::<false>::new(memory, tiles, rule, corners, trip, aim, budget).run()
     }
 }
 
-struct JumpSearch<'a, S, const CUTS_CORNERS: bool> {
+struct JumpSearch<'a, const CUTS_CORNERS: bool> {
     memory: &'a mut JumpMemory,
-    tiles: S,
+    tiles: Tiles<'a>,
     rule: JumpRule,
     corners: Corners,
     octile: Octile,
     trip: Trip<'a>,
-    bound: Option<&'a dyn Fn(Pos) -> u64>,
+    aim: Option<&'a Aim<'a>>,
     /// A bit for the row, and for the column, of each goal, modulo 64. Few jumps need to look for a goal.
     goal_rows: u64,
     goal_cols: u64,
@@ -94,24 +94,24 @@ struct JumpSearch<'a, S, const CUTS_CORNERS: bool> {
     patience: usize,
     /// The node that is being expanded.
     parent: u32,
-    allowance: Allowance,
-    refused: Option<Refused>,
+    /// That of the nodes, the rays and the jumps so far.
+    work: usize,
+    budget: &'a mut Budget,
+    is_refused: bool,
 }
 
-impl<'a, S: TileSource, const CUTS_CORNERS: bool> JumpSearch<'a, S, CUTS_CORNERS> {
+impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
     #[inline]
     fn new(
         memory: &'a mut JumpMemory,
-        tiles: S,
+        tiles: Tiles<'a>,
         rule: JumpRule,
         corners: Corners,
         trip: Trip<'a>,
-        bound: Option<&'a dyn Fn(Pos) -> u64>,
+        aim: Option<&'a Aim<'a>>,
+        budget: &'a mut Budget,
     ) -> Self {
-        let gaps = trip
-            .starts
-            .iter()
-            .flat_map(|&(start, _)| trip.goals.iter().map(move |&goal| start.manhattan(goal)));
+        let gaps = trip.starts.iter().flat_map(|start| trip.goals.iter().map(|&goal| start.manhattan(goal)));
         let gap = gaps.min().unwrap_or(0);
         Self {
             memory,
@@ -120,37 +120,62 @@ impl<'a, S: TileSource, const CUTS_CORNERS: bool> JumpSearch<'a, S, CUTS_CORNERS
             corners,
             octile: rule.octile(),
             trip,
-            bound,
+            aim,
             goal_rows: trip.goals.iter().fold(0, |rows, goal| rows | 1 << (goal.row % 64)),
             goal_cols: trip.goals.iter().fold(0, |cols, goal| cols | 1 << (goal.col % 64)),
             reach: gap + 16,
             patience: (gap / 4).clamp(4, 16),
             parent: NO_PARENT,
-            allowance: Allowance::new(None),
-            refused: None,
+            work: 0,
+            budget,
+            is_refused: false,
         }
     }
 
-    fn run(&mut self) -> Result<Outcome, Refused> {
-        for &(start, paid) in self.trip.starts {
+    fn run(&mut self) -> Attempt<Route> {
+        let ending = self.search();
+        self.budget.work += (self.work + self.tiles.cells_read() / 4) as u64;
+        Ok(ending?.map(|number| {
+            Route::new(self.memory.nodes[number as usize].cost / self.rule.scale, self.trace(number))
+        }))
+    }
+
+    /// Finds the number of a goal's node.
+    fn search(&mut self) -> Attempt<u32> {
+        for (start, paid) in self.trip.each_start() {
             self.open(start, paid * self.rule.scale, ANY_HEADING);
         }
-        while let Some((total, number)) = self.memory.open.pop() {
+        let cells = self.trip.shape.len();
+        // Rays cross each other's ground, which a plain queue never does.
+        let most_work = self
+            .budget
+            .work_left()
+            .min(cells.saturating_mul(WORK_PER_GRID_CELL).saturating_add(WORK_OF_GRACE));
+        let mut closed: usize = 0;
+        while !self.is_refused {
+            let Some((total, number)) = self.memory.open.pop() else { return Ok(Outcome::Unreachable) };
             let node = self.memory.nodes[number as usize];
             if node.is_closed {
                 continue;
             }
             if self.trip.limit.is_some_and(|limit| total / self.rule.scale > limit) {
-                return Ok(Outcome::TooLong);
+                return Ok(Outcome::OverLimit);
             }
             if self.trip.goals.contains(&node.pos) {
-                return self.refused.map_or_else(|| Ok(Outcome::Found(self.trace(number))), Err);
+                return Ok(Outcome::Found(number));
+            }
+            closed += 1;
+            self.work += WORK_PER_NODE;
+            if self.work > most_work
+                && self.work > self.budget.work_left().min(most_work + closed * WORK_PER_JUMP_POINT)
+            {
+                break;
             }
             self.memory.nodes[number as usize].is_closed = true;
             self.parent = number;
             self.expand(node);
         }
-        self.refused.map_or(Ok(Outcome::NoPath), Err)
+        Err(GaveUp)
     }
 
     #[inline(never)]
@@ -168,18 +193,16 @@ impl<'a, S: TileSource, const CUTS_CORNERS: bool> JumpSearch<'a, S, CUTS_CORNERS
             }
             None => {
                 *slot = narrow(nodes.len());
-                if let Err(refused) = self.allowance.push(nodes, node) {
-                    self.refused = Some(refused);
+                if self.budget.push(nodes, node).is_err() {
+                    self.is_refused = true;
                     return;
                 }
             }
         }
         let number = *slot;
-        let bound = self.bound.map_or(0, |bound| bound(pos) * self.rule.scale);
+        let bound = self.aim.map_or(0, |aim| aim.cost(pos) * self.rule.scale);
         let total = cost + self.octile.to_nearest(pos, self.trip.goals).max(bound);
-        if let Err(refused) = open.push(total, number, &mut self.allowance) {
-            self.refused = Some(refused);
-        }
+        self.is_refused |= open.push(total, number, self.budget).is_err();
     }
 
     /// Every cell from a start to the node.

@@ -1,4 +1,4 @@
-use crate::engine::field::{Octile, Weights};
+use crate::engine::ground::{Octile, Weights};
 use crate::grid::{Connectivity, Shape};
 
 /// The prices of the steps in a form that jumping allows: a diagonal is dearer than one straight step, and

@@ -3,7 +3,7 @@
 #![expect(clippy::inline_always, reason = "the heading is then a constant")]
 
 use crate::bitmap::bits::WORD;
-use crate::bitmap::tiles::{OWNED, Place, TileSource};
+use crate::bitmap::tiles::{OWNED, Place, Tiles};
 use crate::grid::Pos;
 
 /// The bits of a line that its tile owns.
@@ -27,18 +27,18 @@ fn round(lines: &[u64; WORD], line: usize) -> [u64; 3] {
 
 impl Surroundings {
     #[inline(always)]
-    pub(super) fn of(tiles: &mut impl TileSource, pos: Pos) -> Self {
+    pub(super) fn of(tiles: &mut Tiles<'_>, pos: Pos) -> Self {
         Self::at(tiles, Place::of(pos.row), Place::of(pos.col))
     }
 
     /// Those of a neighbour, which is in the grid.
     #[inline(always)]
-    pub(super) fn shifted(&self, tiles: &mut impl TileSource, (down, right): (isize, isize)) -> Self {
+    pub(super) fn shifted(&self, tiles: &mut Tiles<'_>, (down, right): (isize, isize)) -> Self {
         Self::at(tiles, self.row.shifted(down), self.col.shifted(right))
     }
 
     #[inline(always)]
-    fn at(tiles: &mut impl TileSource, row: Place, col: Place) -> Self {
+    fn at(tiles: &mut Tiles<'_>, row: Place, col: Place) -> Self {
         let tile = tiles.tile(row.band, col.band);
         Self { rows: round(&tile.rows, row.line), cols: round(&tile.cols, col.line), row, col }
     }
@@ -92,7 +92,7 @@ fn scan_lines(
 /// A jump that does not end in its own tile. It pauses at the first edge of a tile after `reach` steps.
 #[inline(always)]
 pub(super) fn scan_on<const CUTS_CORNERS: bool>(
-    tiles: &mut impl TileSource,
+    tiles: &mut Tiles<'_>,
     &Surroundings { row, col, .. }: &Surroundings,
     heading: (isize, isize),
     reach: usize,
@@ -107,7 +107,7 @@ pub(super) fn scan_on<const CUTS_CORNERS: bool>(
 
 #[inline(never)]
 fn scan_tiles<const VERTICAL: bool, const FORWARD: bool, const CUTS_CORNERS: bool>(
-    tiles: &mut impl TileSource,
+    tiles: &mut Tiles<'_>,
     across: Place,
     along: Place,
     reach: usize,

@@ -1,6 +1,6 @@
 use super::*;
-use crate::bitmap::tiles::{BitTiles, LazyTiles};
-use crate::engine::field::Weights;
+use crate::bitmap::tiles::BitTiles;
+use crate::engine::ground::Weights;
 use crate::grid::{Grid, Neighbourhood, Shape};
 use crate::land::{self, CORNERS, Land};
 use crate::maps::Rng;
@@ -8,37 +8,40 @@ use crate::maps::Rng;
 fn check(
     land: &Land,
     trip: Trip<'_>,
-    memory: &mut JumpMemory,
-    tiles: impl TileSource,
+    (memory, own): &mut (JumpMemory, BitTiles),
+    whole: Option<&BitTiles>,
     truth: &Grid<land::Cost>,
 ) {
+    let budget = &mut Budget::endless();
+    let tiles = Tiles::new(whole, own, &land.open, trip.shape, budget).unwrap();
     let cost = land.costs[trip.goals[0]].unwrap();
-    let paid = trip.starts.iter().map(|start| start.1).max().unwrap();
+    let paid = trip.each_start().map(|start| start.1).max().unwrap();
     let prices = Weights::from(land.weights).times(cost);
     let rule = JumpRule::new(land.moves.connectivity().unwrap(), prices, trip.shape, paid).unwrap();
     let least = trip.goals.iter().filter_map(|goal| truth[goal]).min();
     let within_limit = least.filter(|&least| trip.limit.is_none_or(|limit| least <= limit));
-    match route(memory, tiles, rule, trip, None).unwrap() {
-        Outcome::Found(cells) => {
+    match route(memory, tiles, rule, trip, None, budget).unwrap() {
+        Outcome::Found(Route { cost, cells, .. }) => {
+            let starts: Vec<_> = trip.each_start().collect();
+            assert_eq!(Some(cost), within_limit);
             assert!(trip.goals.contains(&cells[cells.len() - 1]));
-            assert_eq!(Some(land::paid_at(trip.starts, cells[0]) + land.price(&cells)), within_limit);
+            assert_eq!(Some(land::paid_at(&starts, cells[0]) + land.price(&cells)), within_limit);
         }
-        Outcome::NoPath => assert_eq!(least, None),
-        Outcome::TooLong => assert!(trip.limit.is_some() && within_limit.is_none()),
+        Outcome::Unreachable => assert_eq!(least, None),
+        Outcome::OverLimit => assert!(trip.limit.is_some() && within_limit.is_none()),
     }
 }
 
 #[test]
 fn routes_match_the_oracle_on_lazy_and_on_edited_tiles() {
-    let memory = &mut JumpMemory::default();
-    let lazy = &mut BitTiles::default();
+    let memory = &mut (JumpMemory::default(), BitTiles::default());
     for seed in 0..900 {
         println!("seed {seed}");
         let rng = &mut Rng(seed);
         let land = Land::any_even(rng);
         let shape = land.open.shape();
         let mut edited =
-            BitTiles::whole(&land.open.map(|&open| !open), shape, &mut Allowance::new(None)).unwrap();
+            BitTiles::whole(&land.open.map(|&open| !open), shape, &mut Budget::endless()).unwrap();
         land.open.iter().for_each(|(pos, &open)| edited.set(pos, open));
         let starts = &land.any_starts(rng);
         let truth = land.costs_from(starts);
@@ -48,27 +51,34 @@ fn routes_match_the_oracle_on_lazy_and_on_edited_tiles() {
             let Some(&first) = goals.first() else { continue };
             let limit =
                 truth[first].filter(|_| rng.chance(25)).map(|cost| cost.saturating_sub(rng.pick(&[0, 1])));
-            let trip = Trip { shape, starts, goals: &goals, limit };
-            check(&land, trip, memory, LazyTiles::new(lazy, &land.open, shape), &truth);
-            check(&land, trip, memory, &edited, &truth);
+            let (starts, paid): &(Vec<_>, Vec<_>) = &starts.iter().copied().unzip();
+            let trip = Trip { shape, moves: &land.moves, starts, paid, goals: &goals, limit };
+            check(&land, trip, memory, None, &truth);
+            check(&land, trip, memory, Some(&edited), &truth);
         }
     }
 }
 
 #[test]
 fn every_pattern_of_walls_on_three_by_four() {
-    let memory = &mut JumpMemory::default();
+    let memory = &mut (JumpMemory::default(), BitTiles::default());
     for moves in CORNERS.map(Neighbourhood::eight).into_iter().chain([Neighbourhood::FOUR]) {
         for pattern in 0..1 << 12 {
             let costs = Grid::from_fn(3, 4, |pos| (pattern >> (4 * pos.row + pos.col) & 1 == 1).then_some(1))
                 .unwrap();
             let land = Land::new(costs, moves.clone(), [10, 14]);
             let shape = land.open.shape();
-            let tiles = BitTiles::whole(&land.open, shape, &mut Allowance::new(None)).unwrap();
+            let tiles = BitTiles::whole(&land.open, shape, &mut Budget::endless()).unwrap();
             let starts = &[(Rng(pattern).pos(&land.open), 0)];
             let truth = land.costs_from(starts);
             for goal in land.open.find_all(|&open| open) {
-                check(&land, Trip { shape, starts, goals: &[goal], limit: None }, memory, &tiles, &truth);
+                check(
+                    &land,
+                    Trip::between(shape, &moves, &[starts[0].0], &[goal]),
+                    memory,
+                    Some(&tiles),
+                    &truth,
+                );
             }
         }
     }
@@ -80,14 +90,17 @@ fn only_the_ends_of_a_wall_are_jump_points() {
     let memory = &mut JumpMemory::default();
     let open = Grid::from_fn(15, 15, |pos| pos.col != 7 || !(3..12).contains(&pos.row)).unwrap();
     let shape = open.shape();
-    let tiles = BitTiles::whole(&open, shape, &mut Allowance::new(None)).unwrap();
+    let own = &mut BitTiles::default();
     for (start, goal) in
         [((7, 4), (7, 10)), ((6, 10), (8, 4))].map(|(start, goal)| (Pos::from(start), Pos::from(goal)))
     {
         for corners in CORNERS {
             let rule = JumpRule::new(Connectivity::Eight(corners), [10, 14].into(), shape, 0).unwrap();
-            let trip = Trip { shape, starts: &[(start, 0)], goals: &[goal], limit: None };
-            assert!(matches!(route(memory, &tiles, rule, trip, None), Ok(Outcome::Found(_))));
+            let ends = [start, goal];
+            let trip = Trip::between(shape, &Neighbourhood::EIGHT, &ends[..1], &ends[1..]);
+            let budget = &mut Budget::endless();
+            let tiles = Tiles::new(None, own, &open, shape, budget).unwrap();
+            assert!(matches!(route(memory, tiles, rule, trip, None, budget), Ok(Outcome::Found(_))));
             // A straight jump ends on the goal or by the wall's end. Only a ray pauses elsewhere.
             let jumped = memory.nodes.iter().filter(|node| (node.heading.0 == 0) != (node.heading.1 == 0));
             let is_by_an_end = |pos: Pos| [(3, 7), (11, 7)].iter().any(|&end| pos.chebyshev(end.into()) == 1);

@@ -2,8 +2,8 @@ use alloc::vec::Vec;
 use core::mem;
 use core::ops::Range;
 
-use crate::allowance::{Allowance, Refused};
 use crate::bitmap::rows::BitRows;
+use crate::budget::{Budget, Refused};
 use crate::grid::Shape;
 
 /// The cells that have yet to spread one way.
@@ -20,11 +20,11 @@ impl Dirty {
     #[expect(clippy::reversed_empty_ranges, reason = "any row then widens both ends")]
     const NO_ROWS: Range<usize> = usize::MAX..0;
 
-    pub(super) fn begin(&mut self, shape: Shape, allowance: &mut Allowance) -> Result<(), Refused> {
-        self.cells.begin(shape, allowance)?;
+    pub(super) fn begin(&mut self, shape: Shape, budget: &mut Budget) -> Result<(), Refused> {
+        self.cells.begin(shape, budget)?;
         self.rows = Self::NO_ROWS;
         self.has_any.clear();
-        allowance.reserve(&mut self.has_any, shape.rows + 2)?;
+        budget.reserve(&mut self.has_any, shape.rows + 2)?;
         self.has_any.resize(shape.rows + 2, false);
         Ok(())
     }

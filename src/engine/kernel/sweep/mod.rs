@@ -20,14 +20,12 @@ use core::mem;
 
 use self::dirty::Dirty;
 use self::pass::{Pass, Target};
-use crate::allowance::{Allowance, Refused};
 use crate::bitmap::bits::{self, WORD};
 use crate::bitmap::rows::{self, BitRows};
-use crate::engine::field::{Prices, Rank, Ranks, Seed, Surface};
+use crate::budget::{Budget, Refused};
+use crate::collections::sort;
+use crate::engine::ground::{Prices, Rank, Ranks, Seed, Surface};
 use crate::grid::{Connectivity, Corners, narrow};
-
-/// Work is counted in cells relaxed. This is what it costs besides to begin a run.
-pub(crate) const WORK_PER_RUN: usize = 40;
 
 /// How far above the lowest rank that waits a run is still swept. Less makes open maps slower, and more, rooms.
 const HORIZON_STEPS: u32 = 256;
@@ -62,7 +60,7 @@ pub(crate) fn spread(
     surface @ Surface { open, prices, .. }: Surface<'_>,
     seeds: &mut Vec<Seed>,
     most_work: usize,
-    allowance: &mut Allowance,
+    budget: &mut Budget,
 ) -> Result<(), Refused> {
     let layout = ranks.layout;
     debug_assert!(fits(surface));
@@ -73,7 +71,7 @@ pub(crate) fn spread(
     debug_assert!(ranks.cells.iter().all(|&rank| rank < relax::CEILING || rank == Ranks::UNREACHED));
     let SweepMemory { dirty, put_off } = memory;
     for dirty in [&mut dirty.down, &mut dirty.up, &mut put_off.down, &mut put_off.up] {
-        dirty.begin(layout.shape, allowance)?;
+        dirty.begin(layout.shape, budget)?;
     }
     let mut sweep = Sweep {
         ranks: &mut ranks.cells,
@@ -88,7 +86,8 @@ pub(crate) fn spread(
         most_work,
     };
     // From the lowest up, so that few cells are lowered twice.
-    seeds.sort_unstable_by(|one, other| other.cmp(one));
+    sort(seeds);
+    seeds.reverse();
     while sweep.work <= most_work
         && let Some(Seed { cell, .. }) = seeds.pop()
     {
@@ -103,7 +102,8 @@ pub(crate) fn spread(
         }
         mem::swap(&mut sweep.memory.dirty, &mut sweep.memory.put_off);
     }
-    sweep.list_dirty(seeds, allowance)
+    budget.spend(sweep.work as u64)?;
+    sweep.list_dirty(seeds, budget)
 }
 
 struct Sweep<'a> {
@@ -183,14 +183,14 @@ impl Sweep<'_> {
         }
     }
 
-    fn list_dirty(&self, seeds: &mut Vec<Seed>, allowance: &mut Allowance) -> Result<(), Refused> {
+    fn list_dirty(&self, seeds: &mut Vec<Seed>, budget: &mut Budget) -> Result<(), Refused> {
         let SweepMemory { dirty, put_off } = &*self.memory;
         for dirty in [&dirty.down, &dirty.up, &put_off.down, &put_off.up] {
             for row in dirty.rows() {
                 for (number, &word) in dirty.cells.row(row).iter().enumerate() {
                     for bit in bits::each(word) {
                         let cell = row * self.stride + number * WORD + bit.trailing_zeros() as usize;
-                        allowance.push(seeds, Seed { rank: self.ranks[cell], cell: narrow(cell) })?;
+                        budget.push(seeds, Seed { rank: self.ranks[cell], cell: narrow(cell) })?;
                     }
                 }
             }

@@ -4,11 +4,11 @@
 use core::mem;
 use core::ops::Range;
 
-use super::WORK_PER_RUN;
 use super::relax::{self, StepPrices};
 use crate::bitmap::bits::{self, WORD};
 use crate::bitmap::rows::{for_each_run, insert_run};
-use crate::engine::field::{Rank, Ranks};
+use crate::engine::ground::{Rank, Ranks};
+use crate::engine::tuning::sweep::WORK_PER_RUN;
 use crate::grid::Corners;
 
 /// A row whose ranks fall. The border cell after it is not among them.

@@ -5,7 +5,7 @@
 
 use core::array;
 
-use crate::engine::field::Rank;
+use crate::engine::ground::Rank;
 
 /// Every rank of a sweep is below this, but that of an unreached cell.
 pub(super) const CEILING: Rank = Rank::MAX >> 1;

@@ -1,0 +1,148 @@
+//! What one query may use: nodes, work and bytes. Every kernel charges it.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// A smaller allocation is no more likely to fail than the many that are not checked at all.
+const SMALLEST_PROBE: usize = 1 << 21;
+
+/// The work that a plain queue does for one cell. All kernels count in these units.
+pub(crate) const WORK_PER_NODE: usize = 8;
+
+/// What ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Refused {
+    Nodes { budget: usize },
+    Bytes { bytes: usize },
+    Allocator,
+}
+
+/// What the user allows. `usize::MAX` is no limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Limits {
+    pub(crate) nodes: usize,
+    pub(crate) bytes: usize,
+}
+
+impl Limits {
+    pub(crate) const NONE: Self = Self { nodes: usize::MAX, bytes: usize::MAX };
+}
+
+/// The limits, and what has been spent of them. Room that a vector already has is free.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    pub(crate) limits: Limits,
+    pub(crate) nodes: usize,
+    pub(crate) work: u64,
+    pub(crate) bytes: usize,
+    most_work: u64,
+}
+
+impl Budget {
+    /// Each node of the limit also allows `work_per_node`, for kernels whose nodes are few and dear.
+    #[inline]
+    pub(crate) fn new(limits: Limits, work_per_node: usize) -> Self {
+        let nodes = if limits.nodes == usize::MAX { u64::MAX } else { limits.nodes as u64 };
+        Self { limits, nodes: 0, work: 0, bytes: 0, most_work: nodes.saturating_mul(work_per_node as u64) }
+    }
+
+    pub(crate) fn endless() -> Self {
+        Self::new(Limits::NONE, WORK_PER_NODE)
+    }
+
+    #[inline]
+    pub(crate) fn spend(&mut self, work: u64) -> Result<(), Refused> {
+        self.work = self.work.saturating_add(work);
+        self.check(self.work <= self.most_work)
+    }
+
+    pub(crate) fn work_left(&self) -> usize {
+        self.most_work.saturating_sub(self.work).try_into().unwrap_or(usize::MAX)
+    }
+
+    /// Spends the work of `count` things that each take `work`.
+    #[inline]
+    pub(crate) fn spend_on(&mut self, count: usize, work: usize) -> Result<(), Refused> {
+        self.spend(count as u64 * work as u64)
+    }
+
+    /// Spends the work of asking a rule about many cells at once.
+    #[inline]
+    pub(crate) fn spend_reading(&mut self, cells: usize) -> Result<(), Refused> {
+        self.spend(cells as u64 / 4)
+    }
+
+    #[inline]
+    pub(crate) fn add_nodes(&mut self, nodes: usize) -> Result<(), Refused> {
+        self.nodes = self.nodes.saturating_add(nodes);
+        self.check(self.nodes <= self.limits.nodes)
+    }
+
+    #[inline]
+    fn check(&self, is_within: bool) -> Result<(), Refused> {
+        if is_within { Ok(()) } else { Err(Refused::Nodes { budget: self.limits.nodes }) }
+    }
+
+    /// Makes room for `more` items.
+    #[inline]
+    pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Refused> {
+        if items.capacity() - items.len() < more { self.grow(items, more) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every node")]
+    pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Refused> {
+        self.reserve(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+
+    /// An empty vector with room for `len` items.
+    pub(crate) fn with_capacity<T>(&mut self, len: usize) -> Result<Vec<T>, Refused> {
+        let mut items = Vec::new();
+        self.reserve(&mut items, len).map(|()| items)
+    }
+
+    /// Zeroes that the system maps lazily, so that a short query on a huge grid pays by the page.
+    pub(crate) fn zeroed<T: Copy + From<u8>>(&mut self, len: usize) -> Result<Vec<T>, Refused> {
+        // No call that can be refused gives lazy zeroes.
+        self.probe(len.saturating_mul(size_of::<T>()))?;
+        Ok(vec![T::from(0); len])
+    }
+
+    /// Asks for room and hands it back, ahead of an allocation that cannot be refused.
+    pub(crate) fn probe(&mut self, bytes: usize) -> Result<(), Refused> {
+        self.hold(bytes)?;
+        if bytes >= SMALLEST_PROBE {
+            let mut room = Vec::<u8>::new();
+            room.try_reserve_exact(bytes).map_err(|_| Refused::Allocator)?;
+            // Without this the compiler would drop the request, and take it as granted.
+            core::hint::black_box(&room);
+        }
+        Ok(())
+    }
+
+    /// Spends bytes that the caller is about to allocate by itself.
+    pub(crate) fn hold(&mut self, bytes: usize) -> Result<(), Refused> {
+        self.charge(bytes, bytes)
+    }
+
+    /// Spends `kept` bytes, of a `peak` that is held for a moment.
+    fn charge(&mut self, peak: usize, kept: usize) -> Result<(), Refused> {
+        if self.bytes.saturating_add(peak) > self.limits.bytes {
+            return Err(Refused::Bytes { bytes: self.limits.bytes });
+        }
+        self.bytes = self.bytes.saturating_add(kept);
+        Ok(())
+    }
+
+    #[cold]
+    fn grow<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Refused> {
+        let before = items.capacity();
+        let capacity = items.len().saturating_add(more).max(before.saturating_mul(2)).max(16);
+        // The old buffer is still held while its items move.
+        let bytes = |items: usize| items.saturating_mul(size_of::<T>());
+        self.charge(bytes(capacity), bytes(capacity - before))?;
+        items.try_reserve_exact(capacity - items.len()).map_err(|_| Refused::Allocator)
+    }
+}

@@ -1,0 +1,36 @@
+//! What kernels read and work on: a rule's answers as costs or steps, a planner's prepared copy of them, the
+//! request, and fields of ranks.
+
+mod aim;
+mod cell_map;
+mod cost_map;
+mod descent;
+mod entry_costs;
+mod expander;
+mod heuristic;
+mod king_moves;
+mod least_cost;
+mod octile;
+mod prepared;
+mod prices;
+mod ranks;
+mod terrain;
+mod trip;
+mod weights;
+
+pub use expander::Step;
+
+pub(super) use aim::Aim;
+pub(super) use cell_map::{CellMap, CellMapBuilder, CellMapIter};
+pub(super) use cost_map::{Code, CostMap};
+pub(super) use descent::{Searched, Slope, cross_free_ground};
+pub(super) use entry_costs::{Cheapest, EntryCosts};
+pub(super) use expander::{Edge, Expander, Way};
+pub(super) use least_cost::{LeastCost, least_of_all};
+pub(super) use octile::Octile;
+pub(super) use prepared::{Landmarks, Prepared};
+pub(super) use prices::{Payer, Prices, Surface};
+pub(super) use ranks::{Rank, Ranks, Seed, Seeds};
+pub(super) use terrain::{Pricing, Reversed, StepCosts, Terrain};
+pub(super) use trip::Trip;
+pub(super) use weights::Weights;

@@ -1,0 +1,196 @@
+//! Connected components that follow edits, with a label in each cell so that a question is two reads.
+//!
+//! An edit floods outward from the cell's neighbours in turn (Even and Shiloach). Floods that meet are one
+//! part. As soon as only one part still grows, the others are known whole, and they alone get new labels. So
+//! an edit costs what the smaller side holds, and past a bound all the labels are made afresh.
+
+use alloc::vec::Vec;
+
+use crate::bitmap::passability::Passability;
+use crate::bitmap::rows::{BitRows, for_each_run};
+use crate::budget::{Budget, Refused};
+use crate::collections::{sort, union_find};
+
+use crate::grid::{Neighbourhood, Pos, Shape, narrow};
+
+const WALL: u32 = u32::MAX;
+
+#[derive(Clone)]
+pub(crate) struct Labels {
+    shape: Shape,
+    /// The moves, both ways, and without the diagonals that two straight moves can replace.
+    pub(crate) joins: Neighbourhood,
+    cells: Vec<u32>,
+    /// No cell has this label or a higher one.
+    unused: u32,
+}
+
+/// The cells that a flood has claimed, of which the first few have spread.
+struct Flood {
+    cells: Vec<Pos>,
+    spread: usize,
+    old_label: u32,
+}
+
+impl Labels {
+    /// Labels that have yet to be `rebuilt`.
+    pub(crate) fn new(shape: Shape, moves: &Neighbourhood, budget: &mut Budget) -> Result<Self, Refused> {
+        let moves = moves.for_reach();
+        // An offset with no opposite stays off the grid, or is as good as one a lap shorter.
+        let tamed = moves.offsets().iter().map(|&offset| Neighbourhood::undo(shape, offset));
+        let both_ways = tamed.flat_map(|(down, right)| [(down, right), (-down, -right)]);
+        let joins = Neighbourhood::from_offsets(both_ways).wrapping(moves.wrap());
+        let mut cells = budget.with_capacity(shape.len())?;
+        cells.resize(shape.len(), WALL);
+        Ok(Self { shape, joins, cells, unused: 0 })
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.cells[..])
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, pos: Pos) -> Option<u32> {
+        Some(self.cells[self.shape.checked_index(pos)?]).filter(|&label| label != WALL)
+    }
+
+    /// Labels every cell afresh, given the `count` of the components by the `joins`, and the one of each open cell.
+    pub(crate) fn rebuild(&mut self, open: &BitRows, count: usize, component: &dyn Fn(Pos) -> u32) {
+        let cols = self.shape.cols;
+        let piece = if self.joins.offsets().contains(&(0, 1)) { cols } else { 1 };
+        for (row, labels) in self.cells.chunks_exact_mut(cols).enumerate() {
+            labels.fill(WALL);
+            for_each_run(open.row(row + 1).iter().copied(), |run| {
+                let pieces = labels[run.start - 1..run.end - 1].chunks_mut(piece);
+                for (labels, col) in pieces.zip(run.start - 1..) {
+                    labels.fill(component(Pos { row, col }));
+                }
+            });
+        }
+        self.unused = narrow(count);
+    }
+
+    /// `false` only if no way leads from a start, which may be a wall, to another cell that is the `goal`.
+    pub(crate) fn may_lead(&self, starts: &[Pos], goal: Pos) -> bool {
+        let Some(label) = self.get(goal) else { return false };
+        starts.iter().any(|&start| match self.get(start) {
+            Some(own) => own == label,
+            None => self.beside(start).any(|(_, beside)| beside == label),
+        })
+    }
+
+    /// The open cells that one move joins to `pos`, either way.
+    fn beside(&self, pos: Pos) -> impl Iterator<Item = (Pos, u32)> {
+        let cells = self
+            .joins
+            .offsets()
+            .iter()
+            .filter_map(move |&offset| self.shape.step(pos, offset, self.joins.wrap()));
+        cells.filter_map(|next| Some((next, self.get(next)?)))
+    }
+
+    /// Follows a wall going up or down at `pos`. `None` if it would take more than the `work` that is left, and
+    /// the labels are then of no use until they are rebuilt.
+    pub(crate) fn toggle(&mut self, pos: Pos, open: &BitRows, work: &mut usize) -> Option<()> {
+        let index = self.shape.index(pos);
+        let opens = open.is_open(pos);
+        self.cells[index] = WALL;
+        let mut seeds: Vec<(u32, Pos)> = self.beside(pos).map(|(pos, label)| (label, pos)).collect();
+        // To join components, one flood in each will do. A wall may part any two neighbours.
+        sort(&mut seeds);
+        seeds.dedup_by(|one, other| if opens { one.0 == other.0 } else { one == other });
+        let first = self.unused;
+        self.unused = first.checked_add(narrow(seeds.len()) + 1)?;
+        let mut floods: Vec<Flood> = seeds
+            .iter()
+            .map(|&(old_label, pos)| Flood { cells: alloc::vec![pos], spread: 0, old_label })
+            .collect();
+        let (parts, largest) = self.race(&mut floods, first, work)?;
+        let kept = largest.map_or(self.unused - 1, |part| floods[part as usize].old_label);
+        for (flood, part) in floods.iter().zip(parts) {
+            let label = if opens || Some(part) == largest { kept } else { first + part };
+            for &pos in &flood.cells {
+                self.cells[self.shape.index(pos)] = label;
+            }
+        }
+        if opens {
+            self.cells[index] = kept;
+        }
+        Some(())
+    }
+
+    /// Grows the floods, each under a label of its own from `first` on, until at most one part can grow. It
+    /// returns the part of each flood, which is numbered as its first flood is, and the part that could grow.
+    fn race(
+        &mut self,
+        floods: &mut [Flood],
+        first: u32,
+        work: &mut usize,
+    ) -> Option<(Vec<u32>, Option<u32>)> {
+        let mut parts: Vec<u32> = (0..narrow(floods.len())).collect();
+        for (flood, label) in floods.iter().zip(first..) {
+            self.cells[self.shape.index(flood.cells[0])] = label;
+        }
+        loop {
+            // A parent is never a later flood, so this leaves each with its root.
+            for number in 0..parts.len() {
+                parts[number] = parts[parts[number] as usize];
+            }
+            let mut growing = floods.iter().zip(&parts).filter(|(flood, _)| flood.spread < flood.cells.len());
+            let largest = growing.next().map(|(_, &part)| part);
+            if growing.all(|(_, &part)| Some(part) == largest) {
+                return Some((parts, largest));
+            }
+            for (number, flood) in floods.iter_mut().enumerate() {
+                // In growing turns, so that looking at all the floods is a small part of the work.
+                let turn = flood.spread..flood.cells.len().min(flood.spread + 1 + flood.spread / 4);
+                *work = work.checked_sub(turn.len() * self.joins.offsets().len())?;
+                flood.spread = turn.end;
+                for slot in turn {
+                    for &offset in self.joins.offsets() {
+                        let Some(next) = self.shape.step(flood.cells[slot], offset, self.joins.wrap()) else {
+                            continue;
+                        };
+                        match &mut self.cells[self.shape.index(next)] {
+                            &mut WALL => {}
+                            label if *label < first => {
+                                *label = first + narrow(number);
+                                flood.cells.push(next);
+                            }
+                            label => union_find::join(&mut parts, number, (*label - first) as usize),
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Grid;
+
+    /// Labels that were made afresh would be as right, only later.
+    #[test]
+    fn an_edit_costs_what_the_smaller_side_holds() {
+        let budget = &mut Budget::endless();
+        let grid = Grid::filled(100, 100, true).unwrap();
+        let open = &mut BitRows::default();
+        open.load_from(&grid, grid.shape(), budget).unwrap();
+        let mut labels = Labels::new(grid.shape(), &Neighbourhood::FOUR, budget).unwrap();
+        labels.rebuild(open, 1, &|_| 0);
+        // A pillar, a wall that cuts off a corner of three cells, and a gap in it.
+        for (pos, is_open, is_joined) in [
+            ((50, 50), false, true),
+            ((0, 2), false, true),
+            ((1, 1), false, true),
+            ((2, 0), false, false),
+            ((1, 1), true, true),
+        ] {
+            open.set(pos.into(), is_open);
+            assert_eq!(labels.toggle(pos.into(), open, &mut 200), Some(()));
+            assert_eq!(labels.get(Pos::new(0, 0)) == labels.get(Pos::new(99, 99)), is_joined);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Floods and labellings. They count no steps, so any moves that reach the same cells will do.
+
+use super::probe::Kernel;
+use super::scratch::Scratch;
+use super::workspace::Workspace;
+use crate::bitmap::passability::Passability;
+use crate::budget::Limits;
+use crate::engine::answer::{Components, Region};
+use crate::engine::error::SearchError;
+use crate::engine::ground::Trip;
+use crate::engine::kernel::components::{self, Labelling};
+use crate::engine::kernel::flood;
+use crate::engine::rule::{CellPolicy, PolicyGrid};
+use crate::grid::{Neighbourhood, Shape};
+
+pub(crate) fn flood<T, P: CellPolicy<T>>(
+    map: &mut PolicyGrid<'_, T, P>,
+    trip: Trip<'_>,
+    from_outside: bool,
+    scratch: Option<&mut Scratch>,
+) -> Result<Region, SearchError> {
+    let moves = trip.moves.for_reach();
+    let blocks = Workspace::new(scratch, Limits::NONE).run(
+        Kernel::Flood,
+        |scratch| &mut scratch.flood,
+        |memory, budget| flood::flood(memory, map, &moves, trip.starts, from_outside, budget),
+    )?;
+    Ok(Region::from_blocks(trip.shape, blocks))
+}
+
+/// The moves are symmetric.
+pub(crate) fn label(map: &dyn Passability, shape: Shape, moves: &Neighbourhood) -> Components {
+    let moves = moves.for_reach();
+    let Labelling { runs, labels, sizes } = components::label(map, shape, &moves, moves.connectivity());
+    Components { runs, labels, sizes }
+}

@@ -1,0 +1,77 @@
+//! Every constant of a handover between kernels, with what it was measured on.
+//!
+//! Work is in the budget's units, of which a plain queue takes `WORK_PER_NODE` for a cell.
+
+/// The most pairs of a start and a goal that the kernels on bits are given. With more, one pair is likely to be
+/// near, and each costs a little on every level. Raced with 8 and 64 ends on the ten benchmark maps.
+pub(super) const MOST_PAIRS: usize = 64;
+
+/// With more goals, an estimate costs more than it saves.
+pub(super) const MOST_GUIDING_GOALS: usize = 16;
+
+/// A smaller node budget goes to the general kernel alone: a fast one takes as long to read its first tile.
+pub(super) const LEAST_BUDGET_FOR_TABLES: usize = 4096;
+
+/// What one visit to a block costs, with its share of the reading. From profiles on game maps.
+pub(super) const WORK_PER_VISIT: usize = 16;
+
+/// When the detour levels start their second side, and when they give way to the intervals.
+pub(super) mod hadlock {
+    /// The second side starts once blocks take more visits than this each. In open country it would only flood
+    /// the far side of the goal. Race noise of 15% to 30% before lowering it: there that is several times slower.
+    pub(crate) const VISITS_PER_BLOCK: usize = 8;
+    /// For that test, each finished level takes this many blocks off the count. Noise of 35% and more has many
+    /// levels, and so gets its second side early.
+    pub(crate) const BLOCKS_PER_LEVEL: usize = 2;
+    /// With no more visits than this to each block, the intervals were faster on no map.
+    pub(crate) const LEAST_HARD_VISITS: usize = 3;
+    /// Walls are smooth if they have fewer corners than this in a block. Caves have up to 8, and noise far more.
+    pub(crate) const SMOOTH_CORNERS_PER_BLOCK: u64 = 9;
+    /// And one block in so many must have room for a unit three wide. In a maze two wide the intervals are slower.
+    pub(crate) const BLOCKS_PER_ROOMY: u64 = 8;
+    /// What a level itself counts for, in visits. Many small levels are the sign of a corridor.
+    pub(crate) const VISITS_PER_LEVEL: usize = 8;
+    /// Counted as loaded from the outset, so that the first few blocks do not decide.
+    pub(crate) const BLOCKS_OF_GRACE: usize = 16;
+}
+
+/// The intervals give up once they have done more work than this for the cells that they have reached.
+/// Measured on mazes 2 to 32 wide, on caves and on halls with pillars.
+pub(super) mod intervals {
+    pub(crate) const WORK_PER_INTERVAL: usize = 24;
+    pub(crate) const WORK_PER_CELL: usize = 8;
+    pub(crate) const WORK_OF_GRACE: usize = 1024;
+}
+
+/// The corridors give up once more than one step in so many, and a few over, has closed a loop. Measured on
+/// depth-first mazes with walls knocked through.
+pub(super) mod corridors {
+    pub(crate) const STEPS_PER_LOOP: usize = 64;
+    pub(crate) const LOOPS_OF_GRACE: usize = 8;
+}
+
+/// Jumping gives up once its rays have cost more than this. One start on the ten benchmark maps stays under half.
+pub(super) mod jump_points {
+    pub(crate) const WORK_PER_GRID_CELL: usize = 2;
+    pub(crate) const WORK_PER_JUMP_POINT: usize = 256;
+    pub(crate) const WORK_OF_GRACE: usize = 1 << 14;
+    /// With more dearer cells than one of this many, a route that ignores them seldom misses them all.
+    pub(crate) const CELLS_PER_DEARER: usize = 256;
+}
+
+/// When a field is swept. Measured on the ten benchmark maps, spirals and combs.
+pub(super) mod sweep {
+    /// What it costs to begin a run, besides one for each of its cells.
+    pub(crate) const WORK_PER_RUN: usize = 40;
+    /// What the buckets take for a cell with eight neighbours.
+    pub(crate) const WORK_PER_EIGHT_WAY_CELL: usize = 20;
+    pub(crate) const WORK_OF_GRACE: usize = 1 << 12;
+}
+
+/// When a planner's edits are followed by work on the whole grid. Measured on 512x512 game maps.
+pub(super) mod upkeep {
+    /// Edits to more than one cell of this many are followed by building afresh.
+    pub(crate) const CELLS_PER_EDIT: usize = 128;
+    /// A gain that spreads to more than one cell of this many is left to the field kernels.
+    pub(crate) const CELLS_PER_LOCAL_REPAIR: usize = 256;
+}
