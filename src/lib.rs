@@ -20,7 +20,8 @@
 //! | paths, distances, floods and components, where every move is one step | [`Search`], with a closure or a [`CellPolicy`] |
 //! | costs, jumps, or a walker with state | [`Router`], with a closure, a [`StepCost`] or a [`MovePolicy`] |
 //! | many walkers with one target; many routes on a map that is edited | [`FlowField`]; [`Planner`] |
-//! | straight lines, and room for wide units | [`Grid::line_of_sight`], [`Grid::waypoints`], [`Grid::clearance_squared`] |
+//! | sight and straight lines | [`Grid::field_of_view`], [`Grid::line_of_sight`], [`Pos::line_to`], [`Grid::waypoints`] |
+//! | regions of like cells; room for wide units | [`Grid::regions`]; [`Grid::clearance_squared`] |
 //! | keys and doors: what can be reached, and what stays locked | [`collect_documents`], [`KeyDoors`], [`Haul`] |
 //! | keys and doors: the walk itself, stages, keys that are used up, soft-locks | [`KeyWalk`] |
 //! | many queries in a row | [`Scratch`] |

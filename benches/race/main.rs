@@ -19,6 +19,7 @@ mod planner;
 mod routes;
 mod rules;
 mod scale;
+mod sight;
 mod timing;
 mod walks;
 
@@ -35,6 +36,8 @@ const RACES: &[(&str, Race)] = &[
     ("keys", keys::collect),
     ("distances", areas::distances),
     ("components", areas::components),
+    ("regions", sight::regions),
+    ("sight", sight::field_of_view),
     ("small", scale::small_queries),
     ("scale", scale::growth),
     ("terrain", routes::terrain),

@@ -4,6 +4,8 @@
 //!     open     . 1 1 1 . . 1 1      A run is numbered by the heads before it, so a cell
 //!     heads    . 1 . . . . 1 .      finds its run by counting bits.
 //! ```
+//!
+//! A run may also begin right after another, where two open cells do not belong together.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -24,6 +26,23 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// The 64 cells of a row from any of its columns on.
+    #[inline]
+    pub(crate) fn starting_at(row: &[Self], col: usize) -> Self {
+        let left = row[col / WORD];
+        let skipped = col % WORD;
+        if skipped == 0 {
+            return left;
+        }
+        let right = row.get(col / WORD + 1).copied().unwrap_or_default();
+        let splice = |left: u64, right: u64| left >> skipped | right << (WORD - skipped);
+        Self {
+            open: splice(left.open, right.open),
+            heads: splice(left.heads, right.heads),
+            runs_before: left.runs_before + (left.heads & bits::low(skipped)).count_ones(),
+        }
+    }
+
     /// The last run to begin at or before the cell whose bit is `cell`.
     #[inline]
     pub(crate) fn run(self, cell: u64) -> usize {
@@ -59,6 +78,16 @@ impl Span {
     }
 }
 
+/// What was read for the cells of one span.
+#[derive(Clone, Copy)]
+struct Word {
+    set: u64,
+    /// The cells whose left neighbour is set.
+    after_set: u64,
+    /// The cells that are inside the grid.
+    inside: u64,
+}
+
 /// The open cells of a whole grid, and the run of each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RunIndex {
@@ -70,20 +99,42 @@ pub(crate) struct RunIndex {
 impl RunIndex {
     /// Unless cells are `joined_along_rows`, each open cell is a run of its own.
     pub(crate) fn load(map: &dyn Passability, shape: Shape, joined_along_rows: bool) -> Self {
+        let read_row = |row, bytes: &mut [u8]| map.open_run(Pos::new(row, 0), OPEN, bytes);
+        Self::from_rows(shape, read_row, |word| {
+            let heads = if joined_along_rows { word.set & !word.after_set } else { word.set };
+            [word.set, heads]
+        })
+    }
+
+    /// Every cell is open. For each but the last of a row, `read_row` writes 1 if the next is in the same run.
+    pub(crate) fn all_open(shape: Shape, read_row: impl Fn(usize, &mut [u8])) -> Self {
+        let read_row = |row, bytes: &mut [u8]| read_row(row, &mut bytes[..shape.cols - 1]);
+        Self::from_rows(shape, read_row, |word| [word.inside, word.inside & !word.after_set])
+    }
+
+    /// `read_row` writes 0 or 1 for each cell of a row. `open_and_heads` says what those mean.
+    #[inline]
+    fn from_rows(
+        shape: Shape,
+        read_row: impl Fn(usize, &mut [u8]),
+        open_and_heads: impl Fn(Word) -> [u64; 2],
+    ) -> Self {
         let mut spans = Vec::new();
         let mut count = 0;
         if shape.len() > 0 {
             spans.reserve_exact(shape.rows * shape.cols.div_ceil(WORD));
             let mut bytes = vec![0; shape.cols.next_multiple_of(WORD)];
             for row in 0..shape.rows {
-                map.open_run(Pos::new(row, 0), OPEN, &mut bytes[..shape.cols]);
+                read_row(row, &mut bytes[..shape.cols]);
                 let mut carry = 0;
-                for bytes in bytes.as_chunks::<WORD>().0 {
-                    let open = bits::pack_bits(bytes);
-                    let heads = if joined_along_rows { open & !(open << 1 | carry) } else { open };
+                for (number, bytes) in bytes.as_chunks::<WORD>().0.iter().enumerate() {
+                    let set = bits::pack_bits(bytes);
+                    let inside = bits::low(shape.cols - number * WORD);
+                    let [open, heads] = open_and_heads(Word { set, after_set: set << 1 | carry, inside });
+                    debug_assert_eq!(heads & !open, 0);
                     spans.push(Span { open, heads, runs_before: count });
                     count += heads.count_ones();
-                    carry = open >> (WORD - 1);
+                    carry = set >> (WORD - 1);
                 }
             }
         }
@@ -120,6 +171,13 @@ impl RunIndex {
     /// The spans of each row.
     pub(crate) fn rows(&self) -> ChunksExact<'_, Span> {
         self.spans.chunks_exact(self.shape.cols.div_ceil(WORD).max(1))
+    }
+
+    /// The spans of one row.
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> &[Span] {
+        let width = self.shape.cols.div_ceil(WORD);
+        &self.spans[row * width..][..width]
     }
 
     /// `None` for a wall, and outside the grid.

@@ -10,6 +10,7 @@ mod router;
 mod rule;
 mod search;
 mod strategy;
+mod survey;
 mod tuning;
 
 pub use answer::{

@@ -8,6 +8,7 @@ mod clearance;
 mod error;
 mod geometry;
 mod iter;
+mod line;
 mod neighbourhood;
 mod neighbours;
 mod pos;

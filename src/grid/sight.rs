@@ -8,8 +8,8 @@ impl<T, S: AsRef<[T]>> Grid<T, S> {
     /// Whether the segment between the centres of two cells touches only open cells.
     ///
     /// To touch a wall's square blocks it, even at a corner, so the answer is the same both ways. The two ends
-    /// count too: nothing is seen from a wall or from outside the grid. To ask whether a wall itself is in
-    /// view, let `is_open` hold for that one position.
+    /// count too: nothing is seen from a wall or from outside the grid. To light a map, walls and all, use
+    /// [`field_of_view`](Self::field_of_view).
     ///
     /// ```
     /// let room: gridwave::Grid<char> = "....\n.#..".parse()?;

@@ -20,10 +20,27 @@ pub(super) enum Badge {
 pub(super) struct Look {
     pub(super) is_wall: bool,
     pub(super) in_region: bool,
+    /// `None` until a field of view is drawn.
+    pub(super) is_seen: Option<bool>,
+    pub(super) territory: Option<Territory>,
     /// A distance, a cost or the like.
     pub(super) value: Option<u64>,
     pub(super) label: Option<char>,
     pub(super) badge: Option<Badge>,
+}
+
+impl Look {
+    pub(super) fn is_hidden(&self) -> bool {
+        self.is_seen == Some(false)
+    }
+}
+
+/// A cell's place in a territory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Territory {
+    /// From 0, in the reading order of the starts.
+    pub(super) number: u32,
+    pub(super) is_start: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +64,8 @@ pub(super) struct Line {
 /// | path or walk | `+` | a vermilion line, from a ring to a dot |
 /// | waypoints | `o` | black dots, joined by thin straight lines |
 /// | region | `~` | pale blue |
+/// | out of view | a space | greyed |
+/// | territory | a letter, capital at its start | a pale colour inside a border, with a dot at its start |
 /// | distance, cost or stage | its number | from yellow (near) to deep blue |
 /// | key | its letter | a disc: yellow if held, else hollow |
 /// | door | its letter; `/` if opened | a square: green outline if opened, solid vermilion if locked, else grey |
@@ -111,6 +130,58 @@ impl Picture {
     pub fn region(mut self, region: &Region) -> Self {
         for (pos, look) in self.looks.iter_mut() {
             look.in_region |= region.contains(pos);
+        }
+        self
+    }
+
+    /// Hides what is outside a [field of view](Grid::field_of_view), but for labels and lines. Several add up.
+    ///
+    /// ```
+    /// use gridwave::{Grid, render::Picture};
+    ///
+    /// let map: Grid<char> = "#..#..#".parse()?;
+    /// let view = map.field_of_view((0, 1), 9, |_, &cell| cell != '#');
+    /// assert_eq!(Picture::new(&map, |&cell| cell != '#').field_of_view(&view).to_string(), "#..#   ");
+    /// # Ok::<(), gridwave::GridError>(())
+    /// ```
+    #[doc(alias("fov", "fog"))]
+    pub fn field_of_view(mut self, view: &Region) -> Self {
+        for (pos, look) in self.looks.iter_mut() {
+            look.is_seen = Some(look.is_seen == Some(true) || view.contains(pos));
+        }
+        self
+    }
+
+    /// Shows which start each cell belongs to, in place of any territories shown before.
+    ///
+    /// Letters go to the starts in reading order, and begin again after `z`. A start outside `starts` is ignored.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Pos, render::Picture};
+    ///
+    /// let [west, east] = [Some(Pos::new(0, 0)), Some(Pos::new(0, 4))];
+    /// let starts = Grid::from_rows([[west, west, None, east, east]])?;
+    /// assert_eq!(Picture::new(&starts, Option::is_some).territories(&starts).to_string(), "Aa#bB");
+    /// # Ok::<(), gridwave::GridError>(())
+    /// ```
+    #[doc(alias("voronoi", "catchments"))]
+    pub fn territories<S: AsRef<[Option<Pos>]>>(mut self, starts: &Grid<Option<Pos>, S>) -> Self {
+        // Marking the starts on a grid puts them in reading order with no sort.
+        let mut numbers = starts.map(|_| None);
+        for start in starts.as_slice().iter().flatten() {
+            if let Some(number) = numbers.get_mut(start) {
+                *number = Some(0);
+            }
+        }
+        for (number, next) in numbers.as_mut_slice().iter_mut().flatten().zip(0..) {
+            *number = next;
+        }
+        let territory = |pos: Pos| {
+            let start = (*starts.get(pos)?)?;
+            Some(Territory { number: (*numbers.get(start)?)?, is_start: start == pos })
+        };
+        for (pos, look) in self.looks.iter_mut() {
+            look.territory = territory(pos);
         }
         self
     }

@@ -1,6 +1,7 @@
 //! One unit of the drawing is one cell.
 
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::string::String;
 use core::fmt::{self, Write};
 
@@ -19,12 +20,23 @@ const BLUE: Colour = Colour([0x00, 0x72, 0xb2]);
 const GREEN: Colour = Colour([0x00, 0x9e, 0x73]);
 const YELLOW: Colour = Colour([0xf0, 0xe4, 0x42]);
 const VERMILION: Colour = Colour([0xd5, 0x5e, 0x00]);
+const ORANGE: Colour = Colour([0xe6, 0x9f, 0x00]);
+const PURPLE: Colour = Colour([0xcc, 0x79, 0xa7]);
+const FOG: Colour = Colour([0x70, 0x70, 0x70]);
+
+const TERRITORIES: [Colour; 7] = [ORANGE, SKY_BLUE, GREEN, YELLOW, BLUE, VERMILION, PURPLE];
 
 /// Few enough shades that neighbouring cells of a heat map merge into runs.
 const SHADES: u128 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Colour([u8; 3]);
+
+impl Colour {
+    fn mixed_with(self, other: Self) -> Self {
+        Self(core::array::from_fn(|channel| self.0[channel].midpoint(other.0[channel])))
+    }
+}
 
 impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -76,6 +88,7 @@ fn write_document(svg: &mut String, pictures: &[Picture]) -> fmt::Result {
         write_cells(svg, picture)?;
         // At least about three pixels wide, however small the cells.
         let pen = [3.0, 1.5, 1.0, 0.7, 0.5].get(scale - 1).copied().unwrap_or(0.3);
+        write_territories(svg, picture, pen)?;
         let lines = |stroke| picture.lines.iter().filter(move |line| line.stroke == stroke);
         lines(Stroke::Path).try_for_each(|line| write_path(svg, &line.cells, pen))?;
         lines(Stroke::Waypoints).try_for_each(|line| write_waypoints(svg, &line.cells, pen))?;
@@ -90,12 +103,7 @@ fn write_document(svg: &mut String, pictures: &[Picture]) -> fmt::Result {
 fn write_cells(svg: &mut String, picture: &Picture) -> fmt::Result {
     let looks = &picture.looks;
     let greatest = picture.greatest_value().unwrap_or(0);
-    let fills = looks.map(|look| match look.value {
-        Some(value) => heat(value, greatest),
-        None if look.in_region => PALE_BLUE,
-        None if look.is_wall => WALL,
-        None => WHITE,
-    });
+    let fills = looks.map(|look| fill(look, greatest));
     let mut outlines: BTreeMap<Colour, PathData> = BTreeMap::new();
     for (row, fills) in fills.iter_rows().enumerate() {
         let mut col = 0;
@@ -110,6 +118,39 @@ fn write_cells(svg: &mut String, picture: &Picture) -> fmt::Result {
     (outlines.iter()).try_for_each(|(fill, outline)| {
         outline.write(svg, format_args!(r#"fill="{fill}" shape-rendering="crispEdges" "#))
     })
+}
+
+fn fill(look: &Look, greatest: u64) -> Colour {
+    let plain = match (look.value, look.territory) {
+        (Some(value), _) => heat(value, greatest),
+        (_, Some(territory)) => TERRITORIES[territory.number as usize % TERRITORIES.len()].mixed_with(WHITE),
+        _ if look.in_region => PALE_BLUE,
+        _ if look.is_wall => WALL,
+        _ => WHITE,
+    };
+    if look.is_hidden() { plain.mixed_with(FOG) } else { plain }
+}
+
+/// Marks the starts, and draws the borders, since colours repeat and two of a colour may meet.
+fn write_territories(svg: &mut String, picture: &Picture, pen: f32) -> fmt::Result {
+    let mut borders = PathData::default();
+    let mut starts = PathData::default();
+    for (pos, look) in &picture.looks {
+        let Some(territory) = look.territory else { continue };
+        for next in [pos.shifted((0, 1)), pos.shifted((1, 0))] {
+            let other = picture.looks.get(next).and_then(|look| look.territory);
+            if other.is_some_and(|other| other.number != territory.number) {
+                // The side that they share runs from the top left of the one to the bottom right of the other.
+                borders.segment(next, pos.shifted((1, 1)))?;
+            }
+        }
+        if territory.is_start {
+            starts.segment(pos, pos)?;
+        }
+    }
+    let ink = format!(r#"fill="none" stroke="{INK}" stroke-linecap="round" "#);
+    borders.write(svg, format_args!(r#"{ink}stroke-width="{}" "#, pen / 3.0))?;
+    starts.write(svg, format_args!(r#"{ink}stroke-width="{}" transform="translate(.5 .5)" "#, pen * 2.0))
 }
 
 /// Darker as the value grows, so that the order survives in any kind of colour vision.

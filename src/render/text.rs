@@ -1,6 +1,6 @@
 use core::fmt;
 
-use super::picture::{Badge, Look, Picture, Stroke};
+use super::picture::{Badge, Look, Picture, Stroke, Territory};
 
 /// A line for each row, with no final newline. With numbers, cells are right-aligned in columns.
 impl fmt::Display for Picture {
@@ -20,7 +20,7 @@ impl fmt::Display for Picture {
                 _ => f.write_str(gap)?,
             }
             match (marker(look).or(marks[pos]), look.value) {
-                (None, Some(value)) => write!(f, "{value:>width$}")?,
+                (None, Some(value)) if !look.is_hidden() => write!(f, "{value:>width$}")?,
                 (symbol, _) => write!(f, "{:>width$}", symbol.unwrap_or(background(look)))?,
             }
         }
@@ -37,11 +37,18 @@ fn marker(look: &Look) -> Option<char> {
 }
 
 fn background(look: &Look) -> char {
-    match (look.is_wall, look.in_region) {
-        (_, true) => '~',
-        (true, false) => '#',
-        (false, false) => '.',
+    match look.territory {
+        _ if look.is_hidden() => ' ',
+        Some(territory) => letter(territory),
+        None if look.in_region => '~',
+        None if look.is_wall => '#',
+        None => '.',
     }
+}
+
+fn letter(territory: Territory) -> char {
+    let first = if territory.is_start { b'A' } else { b'a' };
+    char::from(first + (territory.number % 26) as u8)
 }
 
 /// A control character would break the rows of text, and XML forbids most of them.

@@ -90,3 +90,42 @@ fn long_outlines_of_every_kind_are_split_and_nothing_is_lost() {
         assert_eq!(outlines.concat().matches(command).count(), expected);
     }
 }
+
+#[test]
+fn what_is_out_of_view_is_blank_or_greyed_and_views_add_up() {
+    let map = chars("..#..#..");
+    let view = |col| map.field_of_view((0, col), 9, |_, &cell| cell == '.');
+    let picture = Picture::new(&map, |&cell| cell == '.').field_of_view(&view(0));
+    assert_eq!(picture.to_string(), "..#     ");
+    let svg = picture.to_svg();
+    for (fill, outline) in
+        [("#3a3a42", "M2 0h1v1h-1z"), ("#555559", "M5 0h1v1h-1z"), ("#b7b7b7", "M3 0h2v1h-2zM6 0h2v1h-2z")]
+    {
+        assert!(
+            svg.lines().any(|line| line.contains(fill) && line.contains(&format!("\"{outline}\""))),
+            "{svg}"
+        );
+    }
+    let picture = picture.field_of_view(&view(7)).labels(|pos| (pos.col == 3).then_some('g'));
+    assert_eq!(picture.to_string(), "..#g #..");
+
+    let far = Search::over(&map, |_, _| true).start((0, 0)).distances().unwrap();
+    assert_eq!(picture.distances(&far).to_string(), "0 1 2 g   5 6 7");
+}
+
+#[test]
+fn territories_have_letters_colours_and_borders() {
+    let [one, other, lost] = positions([(0, 2), (1, 0), (9, 9)]).map(Some);
+    let starts = Grid::from_rows([[other, one, one, None], [other, other, one, lost]]).unwrap();
+    let picture = Picture::new(&chars("...#.\n....."), |&cell| cell == '.').territories(&starts);
+    assert_eq!(picture.to_string(), "baA#.\nBba..");
+    let svg = picture.to_svg();
+    for outline in
+        ["M1 0h2v1h-2zM2 1h1v1h-1z", "M0 0h1v1h-1zM0 1h2v1h-2z", "M1 0L1 1L2 1L2 2", "M2 0L2 0M0 1L0 1"]
+    {
+        assert!(svg.contains(&format!("d=\"{outline}\"")), "{svg}");
+    }
+
+    let many = Grid::from_fn(1, 28, Some).unwrap();
+    assert!(Picture::new(&many, |_| true).territories(&many).to_string().ends_with("XYZAB"));
+}

@@ -9,9 +9,10 @@ use crate::bitmap::runs::RunIndex;
 use crate::grid::{Grid, Pos};
 
 /// The open cells of a grid, grouped by which can reach which, from [`components`](crate::Search::components).
+/// Or all its cells, grouped by which belong together, from [`Grid::regions`].
 ///
 /// Labels count from 0, in the reading order of each component's first cell.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Components {
     pub(crate) runs: RunIndex,
     /// The label of each run.
@@ -40,9 +41,9 @@ impl Components {
         &self.sizes
     }
 
-    /// Whether there is a path between two cells. A wall is joined to nothing, not even to itself.
+    /// Whether two cells are in the same component. A wall is joined to nothing, not even to itself.
     #[must_use]
-    #[doc(alias = "connected")]
+    #[doc(alias("connected", "same"))]
     pub fn joined(&self, one: impl Into<Pos>, other: impl Into<Pos>) -> bool {
         self.get(one).is_some_and(|label| self.get(other) == Some(label))
     }
@@ -123,6 +124,21 @@ impl<'a> IntoIterator for &'a Components {
         self.iter()
     }
 }
+
+/// Equal if the grids have the same size, and each cell has the same label.
+impl PartialEq for Components {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        if self.runs == other.runs {
+            self.labels == other.labels
+        } else {
+            // Other moves, or another rule, can cut the same components into other runs.
+            self.runs.shape() == other.runs.shape() && self.iter().eq(other)
+        }
+    }
+}
+
+impl Eq for Components {}
 
 impl fmt::Debug for Components {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

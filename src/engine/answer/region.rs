@@ -3,6 +3,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::iter::FusedIterator;
+use core::ops::Range;
 
 use crate::bitmap::bits::{self, SIDE, WORD};
 use crate::bitmap::blocks::BlockLayout;
@@ -20,22 +21,57 @@ static UNPACKED: [[bool; SIDE]; 256] = {
     table
 };
 
-/// A set of cells of one grid, at one bit a cell: what a [`flood`](crate::Search::flood) reached.
+/// A set of cells of one grid, at one bit a cell: what a [`flood`](crate::Search::flood) reached, or a
+/// [field of view](Grid::field_of_view).
 #[derive(Clone)]
 pub struct Region {
-    /// That of the grid. The layout forgets it if there are no cells.
+    /// That of the grid.
     shape: Shape,
+    /// The top left cell of the window that holds all the cells. It is also that of one of the grid's blocks.
+    corner: Pos,
+    /// Of the window, whose positions count from `corner`.
     layout: BlockLayout,
     blocks: Vec<u64>,
     len: usize,
 }
 
 impl Region {
+    /// From the blocks of the whole grid.
     pub(crate) fn from_blocks(shape: Shape, blocks: Vec<u64>) -> Self {
-        let len = blocks.iter().map(|block| block.count_ones() as usize).sum();
-        let layout = BlockLayout::new(shape);
+        Self::in_window(shape, Pos::default(), BlockLayout::new(shape), blocks)
+    }
+
+    fn in_window(shape: Shape, corner: Pos, layout: BlockLayout, blocks: Vec<u64>) -> Self {
         debug_assert_eq!(blocks.len(), layout.len());
-        Self { shape, layout, blocks, len }
+        debug_assert_eq!((corner.row % SIDE, corner.col % SIDE), (0, 0));
+        debug_assert!(corner.row + layout.shape().rows <= shape.rows);
+        debug_assert!(corner.col + layout.shape().cols <= shape.cols);
+        let len = blocks.iter().map(|block| block.count_ones() as usize).sum();
+        Self { shape, corner, layout, blocks, len }
+    }
+
+    /// The union of some rectangles of rows and columns, none of them empty, in a window that just holds them.
+    #[inline]
+    pub(crate) fn from_rectangles(shape: Shape, rectangles: &[[Range<usize>; 2]]) -> Self {
+        let hull = |axis: usize| {
+            let ranges = rectangles.iter().map(|rectangle| rectangle[axis].clone());
+            let hull = ranges.reduce(|all, one| all.start.min(one.start)..all.end.max(one.end));
+            hull.map_or(0..0, |hull| hull.start - hull.start % SIDE..hull.end)
+        };
+        let [all_rows, all_cols] = [0, 1].map(hull);
+        let corner = Pos::new(all_rows.start, all_cols.start);
+        let layout = BlockLayout::new(Shape { rows: all_rows.len(), cols: all_cols.len() });
+        let mut blocks = vec![0; layout.len()];
+        for [rows, cols] in rectangles {
+            for (top, row_count) in cut_at_blocks(rows) {
+                for (left, col_count) in cut_at_blocks(cols) {
+                    let first = Pos::new(top - corner.row, left - corner.col);
+                    // The product shifts the cells to `first`.
+                    blocks[layout.block(first)] |= bits::top_left(row_count, col_count) * bits::bit(first);
+                }
+            }
+        }
+        Self::in_window(shape, corner, layout, blocks)
     }
 
     pub(super) fn from_cells(shape: Shape, cells: impl IntoIterator<Item = Pos>) -> Self {
@@ -51,7 +87,16 @@ impl Region {
     #[must_use]
     pub fn contains(&self, pos: impl Into<Pos>) -> bool {
         let pos = pos.into();
+        // What is above the window, or left of it, wraps round to beyond it.
+        let pos = Pos::new(pos.row.wrapping_sub(self.corner.row), pos.col.wrapping_sub(self.corner.col));
         self.layout.shape().contains(pos) && self.blocks[self.layout.block(pos)] & bits::bit(pos) != 0
+    }
+
+    /// As [`contains`](Self::contains), but `None` outside the grid: one cell of [`to_grid`](Self::to_grid).
+    #[must_use]
+    pub fn get(&self, pos: impl Into<Pos>) -> Option<bool> {
+        let pos = pos.into();
+        self.shape.contains(pos).then(|| self.contains(pos))
     }
 
     /// The number of cells.
@@ -92,12 +137,12 @@ impl Region {
     #[must_use]
     #[track_caller]
     pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
-        assert!(BlockLayout::new(grid.shape()) == self.layout, "the region is of a grid of another size");
+        assert!(self.is_of(grid.shape()), "the region is of a grid of another size");
         // First as words, so that the positions can be counted, and written with no check of their room.
         let mut words = Vec::new();
         let mut total = 0;
-        for (row, cells) in grid.iter_rows().take(self.layout.shape().rows).enumerate() {
-            for (number, cells) in cells.chunks(WORD).enumerate() {
+        for row in 0..self.layout.shape().rows {
+            for (number, cells) in grid.as_slice()[self.row_indices(row)].chunks(WORD).enumerate() {
                 let first = Pos::new(row, number * WORD);
                 let mut found = self.row_word(first);
                 if found != 0 {
@@ -107,7 +152,7 @@ impl Region {
                 }
                 if found != 0 {
                     total += found.count_ones() as usize;
-                    words.push((first, found, total));
+                    words.push((self.in_grid(first), found, total));
                 }
             }
         }
@@ -133,10 +178,10 @@ impl Region {
     #[expect(clippy::missing_panics_doc, reason = "it cannot")]
     pub fn to_grid(&self) -> Grid<bool> {
         let mut cells = vec![false; self.shape.len()];
-        for (row, cells) in cells.chunks_exact_mut(self.shape.cols.max(1)).enumerate() {
+        for row in 0..self.layout.shape().rows {
             let blocks = &self.blocks[self.layout.block(Pos::new(row, 0))..];
             let unpacked = |block: u64| &UNPACKED[usize::from(block.to_le_bytes()[row % SIDE])];
-            let (whole, rest) = cells.as_chunks_mut();
+            let (whole, rest) = cells[self.row_indices(row)].as_chunks_mut();
             for (cells, &block) in whole.iter_mut().zip(blocks) {
                 *cells = *unpacked(block);
             }
@@ -145,7 +190,34 @@ impl Region {
         Grid::from_vec(self.shape.rows, self.shape.cols, cells).expect("a grid of this shape was searched")
     }
 
-    /// Up to 64 cells of one row, from `first`, whose column is a multiple of 64.
+    /// Whether the grid has this shape. All grids with no cells count as one.
+    #[inline]
+    fn is_of(&self, shape: Shape) -> bool {
+        self.shape == shape || (self.shape.len() == 0 && shape.len() == 0)
+    }
+
+    /// Where a position of the window is in the grid.
+    #[inline]
+    fn in_grid(&self, pos: Pos) -> Pos {
+        Pos::new(self.corner.row + pos.row, self.corner.col + pos.col)
+    }
+
+    /// Where a row of the window is among the cells of the grid.
+    #[inline]
+    fn row_indices(&self, row: usize) -> Range<usize> {
+        let first = self.shape.index(self.in_grid(Pos::new(row, 0)));
+        first..first + self.layout.shape().cols
+    }
+
+    /// Each block that has cells, after the index in the grid of its top left one. They are the same in any window.
+    #[inline]
+    fn filled_blocks(&self) -> impl Iterator<Item = [u64; 2]> {
+        let filled = self.blocks.iter().enumerate().filter(|&(_, &cells)| cells != 0);
+        filled
+            .map(|(block, &cells)| [self.shape.index(self.in_grid(self.layout.origin(block))) as u64, cells])
+    }
+
+    /// Up to 64 cells of one row of the window, from `first`, whose column is a multiple of 64.
     #[inline]
     fn row_word(&self, first: Pos) -> u64 {
         debug_assert_eq!(first.col % WORD, 0);
@@ -158,6 +230,16 @@ impl Region {
             .fold(0, |row, block| row << SIDE | (block >> shift & 0xff));
         row & bits::low(self.layout.shape().cols - first.col)
     }
+}
+
+/// The start and the length of each part of some rows, or columns, that lies in one block.
+#[inline]
+fn cut_at_blocks(cells: &Range<usize>) -> impl Iterator<Item = (usize, usize)> {
+    debug_assert!(!cells.is_empty());
+    (cells.start / SIDE..cells.end.div_ceil(SIDE)).map(|block| {
+        let start = cells.start.max(block * SIDE);
+        (start, cells.end.min((block + 1) * SIDE) - start)
+    })
 }
 
 /// Takes the leftmost cell out of the word that begins at `first`.
@@ -180,7 +262,13 @@ impl<'a> IntoIterator for &'a Region {
 /// The regions of all grids with no cells are equal.
 impl PartialEq for Region {
     fn eq(&self, other: &Self) -> bool {
-        self.layout == other.layout && self.blocks == other.blocks
+        if !self.is_of(other.shape) || self.len != other.len {
+            false
+        } else if self.corner == other.corner && self.layout == other.layout {
+            self.blocks == other.blocks
+        } else {
+            self.filled_blocks().eq(other.filled_blocks())
+        }
     }
 }
 
@@ -188,8 +276,8 @@ impl Eq for Region {}
 
 impl Hash for Region {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.layout.hash(state);
-        self.blocks.hash(state);
+        self.len.hash(state);
+        self.filled_blocks().for_each(|block| block.hash(state));
     }
 }
 
@@ -204,6 +292,7 @@ impl fmt::Debug for Region {
 #[must_use = "iterators are lazy"]
 pub struct RegionIter<'a> {
     region: &'a Region,
+    /// Where the word in hand begins, in the window.
     first: Pos,
     cells: u64,
     left: usize,
@@ -222,7 +311,7 @@ impl Iterator for RegionIter<'_> {
             }
             self.cells = self.region.row_word(self.first);
         }
-        Some(take_first(&mut self.cells, self.first))
+        Some(take_first(&mut self.cells, self.region.in_grid(self.first)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -8,7 +8,7 @@ use crate::budget::Limits;
 use crate::engine::answer::{Components, Region};
 use crate::engine::error::SearchError;
 use crate::engine::ground::Trip;
-use crate::engine::kernel::components::{self, Labelling};
+use crate::engine::kernel::components::{self, Compare, Labelling};
 use crate::engine::kernel::flood;
 use crate::engine::rule::{CellPolicy, PolicyGrid};
 use crate::grid::{Neighbourhood, Shape};
@@ -32,5 +32,12 @@ pub(crate) fn flood<T, P: CellPolicy<T>>(
 pub(crate) fn label(map: &dyn Passability, shape: Shape, moves: &Neighbourhood) -> Components {
     let moves = moves.for_reach();
     let Labelling { runs, labels, sizes } = components::label(map, shape, &moves, moves.connectivity());
+    Components { runs, labels, sizes }
+}
+
+/// Labels every cell, with the neighbours that `compare` says it belongs with.
+#[inline]
+pub(crate) fn label_alike(compare: Compare<'_>, shape: Shape, moves: &Neighbourhood) -> Components {
+    let Labelling { runs, labels, sizes } = components::label_alike(compare, shape, &moves.for_reach());
     Components { runs, labels, sizes }
 }
