@@ -103,7 +103,8 @@ pub struct Scenario {
 /// Reads a Moving AI `.scen`: the line `version 1`, then for each scenario a line
 /// `bucket map width height start_x start_y goal_x goal_y length`.
 ///
-/// The older form has no `width` and `height`, and no version line or `version 0`.
+/// The older form has no `width` and `height`, and no version line or `version 0`. HOG2 writes both as
+/// `-1` where it has no size. Either way they read as 0.
 ///
 /// ```
 /// let scenarios = gridwave::format::read_scenarios("version 1\n0 cave.map 3 2 0 0 2 0 4.0\n")?;
@@ -139,7 +140,11 @@ fn read_scenario(line: Line<'_>, has_sizes: bool) -> Result<Scenario, FormatErro
         map.extend([" ", word]);
         words.next();
     }
-    let mut size = |what| has_sizes.then(|| line.parse(words.next(), what)).transpose();
+    let is_unsized = has_sizes && words.clone().take(2).eq(["-1", "-1"]);
+    if is_unsized {
+        words.nth(1);
+    }
+    let mut size = |what| (has_sizes && !is_unsized).then(|| line.parse(words.next(), what)).transpose();
     let cols = size("the map's width")?;
     let rows = size("the map's height")?;
     let mut position = |end: &str| {

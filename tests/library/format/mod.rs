@@ -1,5 +1,7 @@
+mod table;
+
 use gridwave::format::{
-    FormatError, FormatErrorKind, Ground, Reader, read_keys, read_map, read_maze, read_scenarios, read_table,
+    FormatError, FormatErrorKind, Ground, Reader, read_keys, read_map, read_maze, read_scenarios,
 };
 use gridwave::{Grid, Pos};
 
@@ -209,55 +211,15 @@ fn a_grid_with_no_header_is_not_mistaken_for_a_table() {
 }
 
 #[test]
-fn a_table_is_read_however_it_was_saved() {
-    let clean = Grid::from_rows([[1, 12, 1], [1, -1, 305]]).unwrap();
-    for text in [
-        "1,12,1,\n1,-1,305",
-        "1,12,1\n1,-1,305\n,,\n,,\n",
-        "1;12;1;\r\n1;-1;305;\r\n",
-        "1, 12 ,1 ,\n\n1,-1,\t305\n",
-        "1\t12\t1\t\n1\t-1\t305\n",
-        "\t1\t\t12\t1\n\t1\t\t-1\t305\n",
-        "\t\t\n\t1\t12\t1\n\t\n\t1\t-1\t305\n\t\t\t\n",
-        "  1  12    1\n  1\t-1  305\n",
-        "1 12 1;\n1 -1 305;\n",
-        "\"1\",\"12\",\"1\"\n1, \"-1\",305\n",
-    ] {
-        assert_eq!(read_table::<i32>(text).as_ref(), Ok(&clean), "{text:?}");
-    }
-    for variant in variants("1 12 1\n1 -1 305\n") {
-        assert_eq!(read_table::<i32>(&variant).as_ref(), Ok(&clean), "{variant:?}");
-    }
-    assert_eq!(read_table::<f64>("0.5,\n1e3,").unwrap(), Grid::from_rows([[0.5], [1000.0]]).unwrap());
-    assert_eq!(read_table::<String>("deep water, a").unwrap().as_slice(), ["deep water", "a"]);
-}
-
-#[test]
-fn a_bad_or_ambiguous_table_is_refused_with_the_cause_and_place() {
-    const MIXED: &str = "line 1, column 1: expected a value of type f64 (a table has one kind of separator";
+fn a_scenario_of_no_size_reads_as_the_older_form() {
+    let older = read_scenarios("3 a b.map 3 1 0 0 3.41\n").unwrap();
+    assert_eq!(read_scenarios("version 1\n3\ta b.map\t-1\t-1\t3\t1\t0\t0\t3.41\n").unwrap(), older);
     assert_refusals(
-        read_table::<f64>,
+        read_scenarios,
         &[
-            (" \n", "line 1: the file is empty"),
-            ("1,,3\n", "line 1, column 3: expected a value, found an empty one"),
-            (",2,3\n", "line 1, column 1: expected a value, found an empty one"),
-            ("1,2,,\n", "line 1, column 5: expected a value, found an empty one"),
-            ("1,\"\"\n", "line 1, column 3: expected a value, found an empty one"),
-            ("1,2\n,\n3,4\n", "line 2, column 1: expected a value, found an empty one"),
-            ("1\t2\n\t\n3\t4\n", "line 2, column 1: expected a value, found an empty one"),
-            (",,\n", "line 1, column 1: expected a value, found an empty one"),
-            ("1 200\t2 000\n", "line 1, column 1: expected one value between tabs"),
-            ("1\t\t3\n4\t5\t\n", "line 1, column 3: expected a value, found an empty one"),
-            ("1\t2\t\n\t5\t6\n", "line 2, column 1: expected a value, found an empty one"),
-            ("1,2,3\n\n4,5,\n", "line 3, column 5: short row: expected 3 cells, found 2"),
-            ("1 2\n3 4 5\n", "line 2, column 5: long row: expected 2 cells, found 3"),
-            ("x,y\n1,2\n", "line 1, column 1: expected a value of type f64 (a table has no header"),
-            ("1,5;2,5\n", MIXED),
-            ("1\u{a0}000\t2\u{a0}000\n", MIXED),
-            ("1,5 2,5\n", "line 1, column 3: expected a value of type f64 (a table has one kind"),
-            ("1,5\t2,5\n", "line 1, column 3: expected a value of type f64 (a table has one kind"),
-            ("1;2\n3,5\n", "line 2, column 1: expected a value of type f64 (a table has one kind"),
-            ("\"1,5\",\"2,5\"\n", "line 1, column 1: expected a value with no separator or quote inside"),
+            ("version 1\n0 m -1 2 0 0 0 0 1\n", "line 2, column 5: expected the map's width"),
+            ("version 1\n0 m 4 -1 0 0 0 0 1\n", "line 2, column 7: expected the map's height"),
+            ("0 m -1 -1 0 0 0 0 1\n", "line 1, column 5: expected the start's x"),
         ],
     );
 }
