@@ -1,5 +1,6 @@
 //! Line of sight, as a walk along the supercover of a segment, and the smoothing of paths by it.
 
+use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{Grid, Pos, narrow};
@@ -10,6 +11,10 @@ impl<T, S: AsRef<[T]>> Grid<T, S> {
     /// To touch a wall's square blocks it, even at a corner, so the answer is the same both ways. The two ends
     /// count too: nothing is seen from a wall or from outside the grid. To light a map, walls and all, use
     /// [`field_of_view`](Self::field_of_view).
+    ///
+    /// Cells are squares here, even if you move on them as [hexagons](super::Neighbourhood::HEX). Two hexagons
+    /// that touch up-right or down-left share only a corner as squares, so a wall beside them hides one from
+    /// the other.
     ///
     /// ```
     /// let room: gridwave::Grid<char> = "....\n.#..".parse()?;
@@ -42,6 +47,9 @@ impl<T, S: AsRef<[T]>> Grid<T, S> {
     /// The way is never longer than the path, but need not be the shortest at any angle. It knows nothing of
     /// costs or errands: close the ground that it must not cut across, and smooth each leg of a tour alone.
     ///
+    /// For a path of n cells it looks at O(n log n) cells. To keep to that, a path that is contrived against
+    /// it may keep a turn that it could do without.
+    ///
     /// ```
     /// use gridwave::{Grid, Pos, shortest_path};
     ///
@@ -57,7 +65,7 @@ impl<T, S: AsRef<[T]>> Grid<T, S> {
         let sees = |from: Pos, to: Pos| self.line_of_sight(from, to, &is_open);
         let mut waypoints = Vec::new();
         for stretch in path.chunk_by(|&from, &to| from.chebyshev(to) <= 1 && sees(from, to)) {
-            pull_taut(stretch, sees, &mut waypoints);
+            waypoints.extend(pull_taut(stretch, sees));
         }
         waypoints
     }
@@ -93,26 +101,49 @@ fn all_touched(from: Pos, to: Pos, holds: impl Fn(Pos) -> bool) -> bool {
     false
 }
 
-/// Adds the waypoints of a stretch in which each cell sees the next. None of them sees the next but one.
-fn pull_taut(stretch: &[Pos], sees: impl Fn(Pos, Pos) -> bool, waypoints: &mut Vec<Pos>) {
-    let first = waypoints.len();
-    waypoints.push(stretch[0]);
-    let mut rest = stretch;
-    while rest.len() > 1 {
-        rest = &rest[edge_of_sight(rest, &sees)..];
-        while let [.., before, _] = waypoints[first..]
-            && sees(before, rest[0])
-        {
-            waypoints.pop();
+/// The waypoints of a stretch in which each cell sees the next.
+///
+/// It thins them from each end by turns until none sees the next but one, or its allowance of looks is spent.
+fn pull_taut(stretch: &[Pos], sees: impl Fn(Pos, Pos) -> bool) -> Vec<Pos> {
+    // The first pass needs at most half of this, and the others seldom more than a few times the length.
+    let mut allowance = 8 * stretch.len() as u64 * u64::from(stretch.len().ilog2() + 1);
+    let mut sees = |from: Pos, to: Pos| {
+        allowance = allowance.saturating_sub(from.chebyshev(to) as u64 + 1);
+        allowance > 0 && sees(from, to)
+    };
+    let mut turns = thinned(stretch, &mut sees);
+    let mut is_backwards = false;
+    loop {
+        turns.reverse();
+        is_backwards = !is_backwards;
+        let count = turns.len();
+        turns = thinned(&turns, &mut sees);
+        if turns.len() == count {
+            break;
         }
-        waypoints.push(rest[0]);
     }
+    if is_backwards {
+        turns.reverse();
+    }
+    debug_assert!(turns.first() == stretch.first() && turns.last() == stretch.last());
+    turns
+}
+
+/// Of cells that each see the next, the first, the one at the edge of its sight, and so on to the last.
+fn thinned(cells: &[Pos], mut sees: impl FnMut(Pos, Pos) -> bool) -> Vec<Pos> {
+    let mut kept = vec![cells[0]];
+    let mut rest = cells;
+    while rest.len() > 1 {
+        rest = &rest[edge_of_sight(rest, &mut sees)..];
+        kept.push(rest[0]);
+    }
+    kept
 }
 
 /// The index of a later cell that the first one sees, and that is the last or comes before a hidden one.
 ///
 /// It gallops and then bisects, because to look at each cell of a long leg in turn takes quadratic time.
-fn edge_of_sight(cells: &[Pos], sees: impl Fn(Pos, Pos) -> bool) -> usize {
+fn edge_of_sight(cells: &[Pos], mut sees: impl FnMut(Pos, Pos) -> bool) -> usize {
     let mut visible = 1;
     let mut hidden = cells.len();
     while visible + 1 < hidden {
@@ -125,4 +156,27 @@ fn edge_of_sight(cells: &[Pos], sees: impl Fn(Pos, Pos) -> bool) -> usize {
         }
     }
     visible
+}
+
+#[cfg(test)]
+mod tests {
+    use core::cell::Cell;
+
+    use super::*;
+
+    /// Each pass can drop only the cell or two in the middle, so without the allowance the work is quadratic.
+    #[test]
+    fn sight_that_opens_a_cell_at_a_time_takes_bounded_work() {
+        const LENGTH: usize = 4096;
+        let stretch: Vec<Pos> = (0..LENGTH).map(|col| Pos::new(0, col)).collect();
+        let sees = |from: Pos, to: Pos| from.chebyshev(to) == 1 || from.col.midpoint(to.col) == LENGTH / 2;
+        let looks = Cell::new(0);
+        let turns = pull_taut(&stretch, |from, to| {
+            looks.set(looks.get() + from.chebyshev(to) + 1);
+            sees(from, to)
+        });
+        assert!(looks.get() <= 8 * LENGTH * 13, "{} looks", looks.get());
+        assert!(turns.len() < LENGTH);
+        assert!(turns.windows(2).all(|leg| leg[0].col < leg[1].col && sees(leg[0], leg[1])));
+    }
 }

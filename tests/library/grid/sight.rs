@@ -131,6 +131,60 @@ fn long_legs_are_not_looked_along_again_for_each_cell() {
     }
 }
 
+/// The waypoints, which must be legal and all needed, and how many cells were looked at to find them.
+fn count_looks(path: &[Pos], is_open: impl Fn(Pos) -> bool) -> (Vec<Pos>, usize) {
+    const SIDE: usize = 40_000;
+    let grid = Grid::from_slice(SIDE, SIDE, &[(); SIDE * SIDE]).unwrap();
+    let looks = Cell::new(0);
+    let waypoints = grid.waypoints(path, |pos, ()| {
+        looks.set(looks.get() + 1);
+        is_open(pos)
+    });
+    let sees = |from: Pos, to: Pos| grid.line_of_sight(from, to, |pos, ()| is_open(pos));
+    assert!(waypoints.windows(2).all(|leg| sees(leg[0], leg[1])));
+    assert!(waypoints.windows(3).all(|turn| !sees(turn[0], turn[2])));
+    (waypoints, looks.get())
+}
+
+#[test]
+fn a_sloping_corridor_is_not_looked_along_again_for_each_bend() {
+    for run in [2, 3, 7, 20] {
+        for lane in 0..3 {
+            let cells = |col: usize| [Pos::new(col / run + lane, col), Pos::new(col / run + lane, col + 1)];
+            let mut path: Vec<Pos> = (0..30_000).flat_map(cells).collect();
+            path.dedup();
+            let is_open = |pos: Pos| (pos.col.saturating_sub(1) / run..pos.col / run + 3).contains(&pos.row);
+            let (waypoints, looks) = count_looks(&path, is_open);
+            assert!(waypoints.len() <= 4, "{run} {lane}: {} waypoints", waypoints.len());
+            assert!(looks < 2 * path.len() * path.len().ilog2() as usize, "{run} {lane}: {looks} looks");
+        }
+    }
+}
+
+#[test]
+fn a_far_cell_that_sees_a_whole_slalom_is_found_from_either_end() {
+    const LENGTH: usize = 2000;
+    // Posts on the top row part its bays, and the far cell looks straight into them all.
+    let is_open = |pos: Pos| pos.row > 0 || pos.col % 4 != 3;
+    let bay = |col: usize| {
+        positions([(1, col), (1, col + 1), (0, col + 1), (1, col + 1), (1, col + 2), (1, col + 3)])
+    };
+    let mut path: Vec<Pos> = (0..LENGTH).step_by(4).flat_map(bay).collect();
+    path.extend((2..5 * LENGTH).map(|row| Pos::new(row, LENGTH - 1)));
+    for _ in 0..2 {
+        let (waypoints, looks) = count_looks(&path, is_open);
+        assert_eq!(waypoints.len(), 2);
+        assert!(looks < 20 * path.len(), "{looks} looks");
+        path.reverse();
+    }
+}
+
+#[test]
+fn hexagons_that_touch_at_a_slant_are_hidden_by_a_wall_beside_them() {
+    let grid = chars("#.\n..");
+    assert!(!grid.line_of_sight((1, 0), (0, 1), |_, &cell| cell == '.'));
+}
+
 /// The mean over the maps, for every twentieth scenario. `--nocapture` shows each map's share.
 #[test]
 #[ignore = "needs GRIDWAVE_DATA"]
