@@ -62,7 +62,7 @@ pub use engine::{
     Access, Bounds, BreadthFirst, CellPolicy, Components, ComponentsIter, Costs, CostsIter, Distances,
     DistancesIter, EntryCost, FlowField, MovePolicy, Moves, MovesFn, Node, OpenIf, Path, Planner, Region,
     RegionIter, Reversible, Route, Router, Scratch, Search, SearchError, ShortestPaths, StateGraph,
-    StateGraphIter, Step, StepCost, Wave,
+    StateGraphIter, StateRule, Step, StepCost, Wave,
 };
 pub use grid::{Corners, Grid, GridError, GridIter, Neighbourhood, Neighbours, Pos, Wrap};
 pub use key_walk::{Cause, KeyWalk, Leg, Obstacle, Stages, StagesIter, Walk};

@@ -20,6 +20,7 @@ mod routes;
 mod rules;
 mod scale;
 mod sight;
+mod states;
 mod timing;
 mod walks;
 
@@ -44,6 +45,10 @@ const RACES: &[(&str, Race)] = &[
     ("octile", routes::octile),
     ("trips", routes::short_trips),
     ("state", routes::small_state),
+    ("with-state", states::with_state),
+    ("with-state-shapes", states::other_shapes),
+    ("with-steps", states::with_steps),
+    ("contest", states::without_state),
     ("rules", rules::step_costs),
     ("flow", fields::even),
     ("flow-uneven", fields::uneven),

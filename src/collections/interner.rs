@@ -33,6 +33,12 @@ impl<V> Interner<V> {
         &self.values[number as usize]
     }
 
+    /// By their numbers.
+    #[inline]
+    pub(crate) fn values(&self) -> &[V] {
+        &self.values
+    }
+
     /// `None` for a number that no value has yet.
     #[inline]
     pub(crate) fn get_value(&self, number: u32) -> Option<&V> {

@@ -22,6 +22,8 @@ pub(crate) use error::inside;
 pub use ground::Step;
 pub use planner::Planner;
 pub use router::{MovesFn, Router};
-pub use rule::{Access, CellPolicy, EntryCost, MovePolicy, Moves, Node, OpenIf, Reversible, StepCost, Wave};
+pub use rule::{
+    Access, CellPolicy, EntryCost, MovePolicy, Moves, Node, OpenIf, Reversible, StateRule, StepCost, Wave,
+};
 pub use search::{BreadthFirst, Search};
 pub use strategy::Scratch;

@@ -15,6 +15,14 @@ pub(super) const LEAST_BUDGET_FOR_TABLES: usize = 4096;
 /// What one visit to a block costs, with its share of the reading. From profiles on game maps.
 pub(super) const WORK_PER_VISIT: usize = 16;
 
+/// How many nodes of one key the general kernel expands together. Measured on the races of rules with state.
+pub(super) mod batch {
+    pub(crate) const MOST_NODES: usize = 32;
+    pub(crate) const MOST_OFFERS: usize = 256;
+    /// With an estimate, batches start as single nodes, and grow by one each time that this many have been closed.
+    pub(crate) const CLOSED_PER_EXTRA_NODE: usize = 128;
+}
+
 /// When the detour levels start their second side, and when they give way to the intervals.
 pub(super) mod hadlock {
     /// The second side starts once blocks take more visits than this each. In open country it would only flood

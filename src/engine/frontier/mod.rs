@@ -5,14 +5,18 @@
 //! cost, with no estimate, they wait in the closed list itself and need no heap.
 #![expect(clippy::inline_always, reason = "these run for every move")]
 
+mod batch;
 mod cost_table;
+mod marks;
 
 use alloc::vec::Vec;
 use core::hash::Hash;
 use core::mem;
 
+use self::batch::BatchMemory;
+pub(crate) use self::batch::{ExpandBatch, Offers};
 use self::cost_table::CostTable;
-pub(crate) use self::cost_table::Place;
+pub(crate) use self::marks::Place;
 use super::error::SearchError;
 use crate::budget::{Budget, Refused, WORK_PER_NODE};
 use crate::collections::interner::Interner;
@@ -24,10 +28,31 @@ const NO_PARENT: u32 = u32::MAX;
 /// So that every node has a number.
 const MOST_NODES: usize = NO_PARENT as usize - 1;
 
-/// A rule, as the general kernel runs it.
+/// The node budget, with the default in the place of none.
+pub(crate) fn most_nodes(shape: Shape, budget: &Budget) -> usize {
+    let default = shape.len().saturating_mul(16).saturating_add(5_000_000);
+    MOST_NODES.min(if budget.limits.nodes == usize::MAX { default } else { budget.limits.nodes })
+}
+
+/// A rule that is asked about one node at a time.
 pub(crate) trait Expand<S> {
     /// Offers every move from the node that the frontier has just closed, which is at `from`.
     fn expand(&self, from: Pos, frontier: &mut Frontier<'_, S>);
+}
+
+/// A rule, in one of the two forms that the general kernel runs.
+pub(crate) enum Expansion<'a, S> {
+    Singly(&'a dyn Expand<S>),
+    InBatches(&'a dyn ExpandBatch<S>),
+}
+
+/// A node that has just been closed.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Closed {
+    pub(crate) pos: Pos,
+    pub(crate) place: Place,
+    pub(crate) paid: u64,
+    pub(crate) number: u32,
 }
 
 /// Closed nodes are numbered in order, so a parent has a lower number.
@@ -61,6 +86,7 @@ pub(crate) struct FrontierMemory {
     heap: RadixHeap<OpenNode>,
     /// Each place that was first met by a move over the limit.
     over_limit: Vec<Place>,
+    batch: BatchMemory,
 }
 
 /// Never more than the cost from a position and a state to the nearest goal.
@@ -85,6 +111,7 @@ pub(crate) struct Frontier<'a, S> {
     // The node that is being expanded.
     paid: u64,
     state: u32,
+    parent: u32,
     /// A move that costs less than this needs no care.
     room: u64,
     failure: Option<SearchError>,
@@ -108,10 +135,7 @@ impl<'a, S: Clone + Eq + Hash> Frontier<'a, S> {
         memory.table.begin(shape.len(), budget);
         memory.list.clear();
         memory.over_limit.clear();
-        let most_nodes = match budget.limits.nodes {
-            usize::MAX => shape.len().saturating_mul(16).saturating_add(5_000_000),
-            asked => asked,
-        };
+        let most_nodes = most_nodes(shape, budget);
         Self {
             memory,
             home,
@@ -121,12 +145,13 @@ impl<'a, S: Clone + Eq + Hash> Frontier<'a, S> {
             estimate: None,
             kept: None,
             limit,
-            most_nodes: most_nodes.min(MOST_NODES),
+            most_nodes,
             arrivals: 0,
             closed: 0,
             in_order_up_to: Some(0),
             paid: 0,
             state: 0,
+            parent: NO_PARENT,
             room: 0,
             failure: None,
         }
@@ -184,16 +209,14 @@ impl<'a, S: Clone + Eq + Hash> Frontier<'a, S> {
 
     #[inline(never)]
     fn number(&mut self, state: S) -> Option<u32> {
-        // After a failure a state could go unmarked, and the table needs them in order.
-        self.failure.is_none().then_some(())?;
         self.states.intern(state, self.budget).map_err(|refused| self.fail(refused.into())).ok()
     }
 
     #[inline(never)]
     fn offer_with_care(&mut self, to: Pos, place: Place, price: Option<u64>) {
         let mut noted = Ok(());
-        if let Some(kept) = self.kept.as_mut().filter(|_| self.closed > 0) {
-            let from = narrow(self.closed - 1);
+        if let Some(kept) = self.kept.as_mut().filter(|_| self.parent != NO_PARENT) {
+            let from = self.parent;
             noted = self.budget.push(kept, KeptMove { from, to: place, cost: price.unwrap_or(u64::MAX) });
         }
         let cost = price.and_then(|price| self.paid.checked_add(price));
@@ -222,36 +245,34 @@ impl<'a, S: Clone + Eq + Hash> Frontier<'a, S> {
             return Ok(());
         }
         self.arrivals += 1;
-        let arrival = Arrival { place, parent: narrow(self.closed).wrapping_sub(1) };
+        let arrival = Arrival { place, parent: self.parent };
         let estimate = self.estimate.map_or(0, |estimate| estimate(pos, self.states.value(place.state)));
         match self.in_order_up_to {
             Some(last) if estimate == 0 && last <= cost => {
                 self.in_order_up_to = Some(cost);
                 return self.budget.push(&mut self.memory.list, arrival);
             }
-            Some(_) => self.fill_heap(place)?,
+            Some(_) => self.fill_heap(&|waiting| waiting == place)?,
             None => {}
         }
         self.memory.heap.push(cost.saturating_add(estimate), OpenNode { arrival, cost }, self.budget)
     }
 
-    /// Moves the waiting nodes to the heap, but for an earlier arrival at `improved`, which is stale.
+    /// Moves the waiting nodes to the heap, but for those that a later arrival has made stale.
     #[cold]
-    fn fill_heap(&mut self, improved: Place) -> Result<(), Refused> {
+    fn fill_heap(&mut self, is_stale: &dyn Fn(Place) -> bool) -> Result<(), Refused> {
         let FrontierMemory { table, list, heap, .. } = &mut self.memory;
         self.in_order_up_to = None;
         heap.begin();
-        let newest = self.arrivals;
-        debug_assert_eq!(list.len() + 1, newest, "the arrival that is out of order is not listed");
-        list.drain(self.closed..).filter(|arrival| arrival.place != improved).try_for_each(|arrival| {
+        list.drain(self.closed..).filter(|arrival| !is_stale(arrival.place)).try_for_each(|arrival| {
             let cost = table.least(arrival.place).expect("a node is marked before it waits");
             heap.push(cost, OpenNode { arrival, cost }, self.budget)
         })
     }
 
-    /// Closes the best open node, and returns its position. `None` if there is none, and nothing was left out.
+    /// Closes the best open node. `None` if there is none, and nothing was left out.
     #[inline(always)]
-    pub(crate) fn close_best(&mut self) -> Result<Option<Pos>, SearchError> {
+    pub(crate) fn close_best(&mut self) -> Result<Option<Closed>, SearchError> {
         if self.failure.is_some() || self.arrivals > self.most_nodes {
             self.check()?;
         }
@@ -268,12 +289,30 @@ impl<'a, S: Clone + Eq + Hash> Frontier<'a, S> {
                 }
             }
         };
+        let node = Closed {
+            pos: self.shape.pos(place.cell as usize),
+            place,
+            paid: cost,
+            number: narrow(self.closed),
+        };
         self.closed += 1;
-        self.paid = cost;
-        self.state = place.state;
-        let most = self.limit.unwrap_or(u64::MAX).min(CostTable::MOST_IN_A_MARK);
-        self.room = if self.kept.is_some() { 0 } else { most.saturating_sub(cost) };
-        Ok(Some(self.shape.pos(place.cell as usize)))
+        self.set_out_from(node);
+        Ok(Some(node))
+    }
+
+    /// Makes `node` the one that moves are offered from.
+    #[inline(always)]
+    fn set_out_from(&mut self, node: Closed) {
+        self.paid = node.paid;
+        self.state = node.place.state;
+        self.parent = node.number;
+        self.room = self.careless_below().saturating_sub(node.paid);
+    }
+
+    /// An arrival that costs less than this fits a mark and the limit, and need not be kept.
+    #[inline(always)]
+    fn careless_below(&self) -> u64 {
+        if self.kept.is_some() { 0 } else { self.limit.unwrap_or(u64::MAX).min(CostTable::MOST_IN_A_MARK) }
     }
 
     #[cold]
@@ -291,7 +330,7 @@ impl<'a, S: Clone + Eq + Hash> Frontier<'a, S> {
 
     /// A move that cost too much matters only if no cheaper way led to the same node.
     #[cold]
-    fn finish(&self) -> Result<Option<Pos>, SearchError> {
+    fn finish(&self) -> Result<Option<Closed>, SearchError> {
         match (self.memory.over_limit.iter().find(|&&place| self.least(place).is_none()), self.limit) {
             (None, _) => Ok(None),
             (Some(_), Some(limit)) => Err(SearchError::LimitReached { limit }),

@@ -13,8 +13,9 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// A search for the cheapest way, for rules that a cell alone cannot decide: costs, jumps, a walker with state.
 ///
-/// Make one with [`over`](Self::over) and a cost for each cell, with [`with_moves`](Self::with_moves) and a
-/// closure that lists moves, or with [`new`](Self::new) and a [`StepCost`](crate::StepCost) or a [`MovePolicy`]
+/// Make one with [`over`](Self::over) and a cost for each cell; with [`with_state`](Self::with_state) or
+/// [`with_steps`](Self::with_steps) for a walker who carries something; with [`with_moves`](Self::with_moves) and a
+/// closure that lists moves; or with [`new`](Self::new) and a [`StepCost`](crate::StepCost) or a [`MovePolicy`]
 /// of your own. Set it up, then ask one query. Costs may be zero.
 ///
 /// | Query | Answer |
@@ -186,6 +187,9 @@ where
         let listed;
         let (rule, moves) = if let Some(Insight(terrain)) = self.policy.__insight(&self.grid) {
             (Rule::Terrain(terrain), &*terrain.expander.moves)
+        } else if let Some(stateful) = self.policy.__stateful() {
+            let moves = &*stateful.gait.expander.moves;
+            (Rule::Stateful(stateful), moves)
         } else {
             listed = Listed::new(self.grid, &self.policy);
             (Rule::Listed(&listed), &Neighbourhood::FOUR)

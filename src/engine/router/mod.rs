@@ -2,6 +2,8 @@
 
 // In this order, because the reference lists methods as it meets them.
 mod builder;
+mod stateful;
+
 mod closure;
 mod routes;
 

@@ -3,8 +3,9 @@ use core::cell::RefCell;
 use core::fmt;
 use core::hash::Hash;
 
+use super::gait::Gait;
 use crate::engine::error::inside;
-use crate::engine::frontier::{Expand, Frontier};
+use crate::engine::frontier::{Expand, ExpandBatch, Frontier};
 use crate::engine::ground::Terrain;
 use crate::grid::{Grid, Neighbourhood, Pos};
 
@@ -34,7 +35,7 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[diagnostic::on_unimplemented(
-    note = "for a closure, call `Router::over` or `Router::with_moves`, or make a `StepCost`"
+    note = "for a closure, call `Router::over`, `Router::with_state` or `Router::with_moves`, or make a `StepCost`"
 )]
 #[allow(unused_variables, reason = "the names are for the reader")]
 pub trait MovePolicy<T> {
@@ -70,6 +71,25 @@ pub trait MovePolicy<T> {
     #[inline]
     fn __insight(&self, grid: &Grid<T, &[T]>) -> Option<Insight<'_>> {
         None
+    }
+
+    /// Lets the engine see through the rules with state. It is no part of the API.
+    #[doc(hidden)]
+    #[inline]
+    fn __stateful(&self) -> Option<Stateful<'_, Self::State>> {
+        None
+    }
+}
+
+/// A [`StateRule`](crate::StateRule), with its types erased but for the state. Users can neither name nor make one.
+pub struct Stateful<'a, S> {
+    pub(crate) gait: &'a Gait<'a>,
+    pub(crate) batches: &'a dyn ExpandBatch<S>,
+}
+
+impl<S> fmt::Debug for Stateful<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stateful").finish_non_exhaustive()
     }
 }
 

@@ -8,12 +8,12 @@ use super::workspace::Workspace;
 use super::{fields, priced};
 use crate::engine::answer::{Field, Route, StateGraph};
 use crate::engine::error::SearchError;
-use crate::engine::frontier::{Estimate, Expand, Frontier, Place};
+use crate::engine::frontier::{Closed, Estimate, Expansion, Frontier, Place};
 use crate::engine::ground::{Aim, LeastCost, Reversed, Searched, Slope, Terrain, Trip, Way};
 use crate::engine::kernel::Outcome;
 use crate::engine::kernel::best_first;
 pub(crate) use crate::engine::kernel::best_first::Origins;
-use crate::engine::rule::Listing;
+use crate::engine::rule::{Listing, Stateful};
 use crate::engine::tuning::MOST_GUIDING_GOALS;
 use crate::grid::{Pos, narrow};
 
@@ -24,6 +24,7 @@ pub(crate) enum Rule<'a, S> {
     /// Its state is `()`, though the compiler cannot know that.
     Terrain(Terrain<'a>),
     Listed(&'a dyn Listing<S>),
+    Stateful(Stateful<'a, S>),
 }
 
 /// What ends a route, besides that there is none.
@@ -50,8 +51,9 @@ pub(crate) fn route<S: Clone + Eq + Hash>(
         Rule::Listed(listing) => {
             let to_nearest = |pos: Pos, state: &S| listing.estimate(pos, state, trip.goals);
             let guide = Guide::Fixed(&to_nearest);
-            return by_best_first(listing, &guide, trip, origins, end, workspace);
+            return by_best_first(&Expansion::Singly(listing), &guide, trip, origins, end, workspace);
         }
+        Rule::Stateful(ref rule) => return with_state(rule, trip, origins, end, workspace),
     };
     let Some(state) = origins.states.first() else { return Ok(None) };
     let route = match end {
@@ -67,6 +69,18 @@ pub(crate) fn route<S: Clone + Eq + Hash>(
     Ok(route?.map(|route| route.in_state(state)))
 }
 
+fn with_state<S: Clone + Eq + Hash>(
+    rule: &Stateful<'_, S>,
+    trip: Trip<'_>,
+    origins: &Origins<'_, S>,
+    end: End<'_, S>,
+    workspace: &mut Workspace<'_>,
+) -> Answer<S> {
+    let to_nearest = |pos: Pos, _: &S| rule.gait.estimate(pos, trip.goals);
+    let guide = if rule.gait.least > 0 { Guide::Fixed(&to_nearest) } else { Guide::None };
+    by_best_first(&Expansion::InBatches(rule.batches), &guide, trip, origins, end, workspace)
+}
+
 pub(crate) fn over_terrain(
     terrain: Terrain<'_>,
     trip: Trip<'_>,
@@ -80,7 +94,8 @@ pub(crate) fn over_terrain(
             _ => {}
         }
     }
-    by_best_first(&terrain, &Guide::Terrain(terrain), trip, &Origins::stateless(trip), end, workspace)
+    let rule = &Expansion::Singly(&terrain);
+    by_best_first(rule, &Guide::Terrain(terrain), trip, &Origins::stateless(trip), end, workspace)
 }
 
 /// Where the estimate comes from.
@@ -88,6 +103,7 @@ enum Guide<'a, S> {
     /// From the least cost, which is looked for as the search goes.
     Terrain(Terrain<'a>),
     Fixed(Estimate<'a, S>),
+    None,
 }
 
 /// The closed node that is closest to a goal. The fields are in the order of their importance.
@@ -95,18 +111,18 @@ enum Guide<'a, S> {
 struct Closest {
     gap: usize,
     cost: u64,
-    node: usize,
+    node: u32,
 }
 
 fn by_best_first<S: Clone + Eq + Hash>(
-    rule: &dyn Expand<S>,
+    rule: &Expansion<'_, S>,
     guide: &Guide<'_, S>,
     trip: Trip<'_>,
     origins: &Origins<'_, S>,
     mut end: End<'_, S>,
     workspace: &mut Workspace<'_>,
 ) -> Answer<S> {
-    let is_guided = (1..=MOST_GUIDING_GOALS).contains(&trip.goals.len());
+    let is_guided = (1..=MOST_GUIDING_GOALS).contains(&trip.goals.len()) && !matches!(guide, Guide::None);
     let terrain = if let Guide::Terrain(terrain) = *guide { Some(terrain) } else { None };
     let mut least_cost = terrain.filter(|_| is_guided).map(|terrain| LeastCost::new(terrain, trip, 0));
     let settles = matches!(end, End::Closest);
@@ -121,39 +137,44 @@ fn by_best_first<S: Clone + Eq + Hash>(
             let mut closest: Option<Closest> = None;
 
             best_first::set_out(frontier, trip, origins);
-            let ended = best_first::run(frontier, rule, |pos, frontier| {
-                let cost = frontier.paid();
-                if let Some(least_cost) = least_cost.as_mut().filter(|least_cost| !least_cost.is_final()) {
-                    let total = cost.saturating_add(estimate(pos, frontier.state()));
-                    is_stale = !least_cost.holds_on_the_way(cost, total.min(trip.limit.unwrap_or(u64::MAX)));
-                }
-                is_stale
-                    || match &mut end {
-                        End::AnyGoal => trip.goals.binary_search(&pos).is_ok(),
-                        End::Accepted(accepts) => accepts(pos, frontier.state(), cost),
-                        End::Closest => {
-                            let this = Closest {
-                                gap: metric(pos, trip.goals[0]),
-                                cost,
-                                node: frontier.closed().len() - 1,
-                            };
-                            closest = Some(closest.map_or(this, |closest| closest.min(this)));
-                            this.gap == 0
-                        }
+            let ended = best_first::run(
+                frontier,
+                rule,
+                #[inline(always)]
+                |node, frontier| {
+                    let Closed { pos, paid: cost, .. } = node;
+                    let state = || frontier.states.value(node.place.state);
+                    if let Some(least_cost) = least_cost.as_mut().filter(|least_cost| !least_cost.is_final())
+                    {
+                        let total = cost.saturating_add(estimate(pos, state()));
+                        is_stale =
+                            !least_cost.holds_on_the_way(cost, total.min(trip.limit.unwrap_or(u64::MAX)));
                     }
-            });
+                    is_stale
+                        || match &mut end {
+                            End::AnyGoal => trip.goals.binary_search(&pos).is_ok(),
+                            End::Accepted(accepts) => accepts(pos, state(), cost),
+                            End::Closest => {
+                                let this =
+                                    Closest { gap: metric(pos, trip.goals[0]), cost, node: node.number };
+                                closest = Some(closest.map_or(this, |closest| closest.min(this)));
+                                this.gap == 0
+                            }
+                        }
+                },
+            );
             let (node, cost) = match (ended, closest) {
                 _ if is_stale => return Ok(None),
-                (Ok(true), _) => (frontier.closed().len() - 1, frontier.paid()),
+                (Ok(Some(last)), _) => (last.number, last.paid),
                 (
-                    Ok(false) | Err(SearchError::LimitReached { .. } | SearchError::BudgetExceeded { .. }),
+                    Ok(None) | Err(SearchError::LimitReached { .. } | SearchError::BudgetExceeded { .. }),
                     Some(closest),
                 ) => (closest.node, closest.cost),
                 (Err(SearchError::LimitReached { .. }), None) if settles => return Ok(None),
-                (Ok(false), None) => return Ok(None),
+                (Ok(None), None) => return Ok(None),
                 (Err(error), _) => return Err(error),
             };
-            let route = best_first::trace(frontier, node, cost)?;
+            let route = best_first::trace(frontier, node as usize, cost)?;
             Ok(Some(match terrain {
                 Some(terrain) => straightened(route, terrain, trip, frontier)?,
                 None => route,
@@ -214,7 +235,10 @@ pub(crate) fn costs<S: Clone + Eq + Hash>(
 ) -> Result<Field, SearchError> {
     match *rule {
         Rule::Terrain(terrain) => terrain_field(terrain, trip, Way::Into, workspace),
-        Rule::Listed(listing) => field_by_best_first(listing, trip, origins, workspace),
+        Rule::Listed(listing) => field_by_best_first(&Expansion::Singly(listing), trip, origins, workspace),
+        Rule::Stateful(ref rule) => {
+            field_by_best_first(&Expansion::InBatches(rule.batches), trip, origins, workspace)
+        }
     }
 }
 
@@ -240,7 +264,7 @@ fn terrain_field(
     workspace: &mut Workspace<'_>,
 ) -> Result<Field, SearchError> {
     let reversed = Reversed(terrain);
-    let rule: &dyn Expand<()> = if back == Way::Into { &terrain } else { &reversed };
+    let rule = &Expansion::Singly(if back == Way::Into { &terrain } else { &reversed });
     let general = &mut |most_nodes: usize, workspace: &mut Workspace<'_>| {
         let limits = workspace.budget.limits;
         workspace.budget.limits.nodes = limits.nodes.min(most_nodes);
@@ -256,7 +280,7 @@ fn terrain_field(
 }
 
 fn field_by_best_first<S: Clone + Eq + Hash>(
-    rule: &dyn Expand<S>,
+    rule: &Expansion<'_, S>,
     trip: Trip<'_>,
     origins: &Origins<'_, S>,
     workspace: &mut Workspace<'_>,
@@ -275,16 +299,24 @@ pub(crate) fn state_graph<S: Clone + Eq + Hash>(
 ) -> Result<StateGraph<S>, SearchError> {
     match *rule {
         Rule::Terrain(terrain) => {
-            let mut graph = graph_by_best_first(&terrain, trip, &Origins::stateless(trip), workspace)?;
+            let mut graph = graph_by_best_first(
+                &Expansion::Singly(&terrain),
+                trip,
+                &Origins::stateless(trip),
+                workspace,
+            )?;
             graph.straighten(terrain, &mut workspace.budget)?;
             Ok(graph.in_state(origins.states.first(), &mut workspace.budget)?)
         }
-        Rule::Listed(listing) => graph_by_best_first(listing, trip, origins, workspace),
+        Rule::Listed(listing) => graph_by_best_first(&Expansion::Singly(listing), trip, origins, workspace),
+        Rule::Stateful(ref rule) => {
+            graph_by_best_first(&Expansion::InBatches(rule.batches), trip, origins, workspace)
+        }
     }
 }
 
 fn graph_by_best_first<S: Clone + Eq + Hash>(
-    rule: &dyn Expand<S>,
+    rule: &Expansion<'_, S>,
     trip: Trip<'_>,
     origins: &Origins<'_, S>,
     workspace: &mut Workspace<'_>,

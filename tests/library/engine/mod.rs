@@ -6,6 +6,7 @@ mod queries;
 mod regions;
 mod router;
 mod routes;
+mod state_rules;
 mod states;
 mod terrain;
 mod traps;

@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 
 use super::*;
 use crate::budget::{Budget, Limits};
-use crate::engine::frontier::FrontierMemory;
+use crate::engine::frontier::{Expand, FrontierMemory};
 use crate::grid::{Neighbourhood, Shape};
 use crate::maps::Rng;
 
@@ -70,7 +70,10 @@ fn routes_and_graphs_match_the_oracle_in_every_kind_of_table() {
         let mut frontier = Frontier::new(memory, budget, shape, None);
         frontier.estimate = Some(&estimate);
         set_out(&mut frontier, trip, &origins);
-        let is_found = run(&mut frontier, &graph, |pos, frontier| (pos, *frontier.state()) == goal).unwrap();
+        let rule = &Expansion::Singly(&graph);
+        let is_found = run(&mut frontier, rule, |node, frontier| (node.pos, *frontier.state()) == goal)
+            .unwrap()
+            .is_some();
         assert_eq!(is_found.then(|| frontier.paid()), truth.get(&goal).copied(), "seed {seed}");
         if is_found {
             let last = frontier.closed().len() - 1;
@@ -87,7 +90,7 @@ fn routes_and_graphs_match_the_oracle_in_every_kind_of_table() {
         let mut frontier = Frontier::new(memory, budget, shape, Some(limit));
         frontier.kept = Some(Vec::new());
         set_out(&mut frontier, trip, &origins);
-        let found = state_graph(&mut frontier, &graph).unwrap();
+        let found = state_graph(&mut frontier, rule).unwrap();
         let within: BTreeMap<Key, u64> = truth.clone().into_iter().filter(|it| it.1 <= limit).collect();
         assert_eq!(
             found.iter().map(|(pos, &state, cost)| ((pos, state), cost)).collect::<BTreeMap<_, _>>(),

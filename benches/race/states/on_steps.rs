@@ -1,0 +1,78 @@
+//! `Router::with_steps`, against Dial's ring, or a breadth-first search where every move costs 1.
+
+use gridwave::{Neighbourhood, Router};
+
+use super::hand::{FOUR, KNIGHT, ROCK};
+use super::{FLOOR, Goal, START, cost, digits, goal, noise, row};
+use crate::courses::Course;
+use crate::timing::Table;
+
+/// The rival's number for the heading in which a walker sets out.
+const RIGHT: usize = 2;
+
+pub(crate) fn with_steps(_: &[Course]) {
+    let mut table = Table::new("Router::with_steps", &["hand loop"]);
+    row(
+        &mut table,
+        ("141 three in a line", Goal::InReach),
+        &|rng| digits(rng, 141, &[1, 2, 3, 4, 5, 6, 7, 8, 9]),
+        &|map| {
+            let router = Router::with_steps(map, START, ((0, 1), 0_u8), |step, &(heading, run)| {
+                let run = if step.offset == heading { run + 1 } else { 1 };
+                let is_back = step.offset == (-heading.0, -heading.1);
+                (run <= 3 && !is_back).then_some(((step.offset, run), u64::from(*step.to_cell)))
+            });
+            cost(router.min_cost(1).route_to(goal(map)))
+        },
+        &|board| {
+            board.dial::<16>([16, 4 * RIGHT], |way, cell, state| {
+                let run = if way == state / 4 { state % 4 + 1 } else { 1 };
+                (cell != ROCK && run <= 3 && way != 3 - state / 4).then_some((4 * way + run, cell.into()))
+            })
+        },
+    );
+    turns::<2>(&mut table, "300 fewest turns", 0, 1);
+    turns::<1024>(&mut table, "300 a turn costs 1000", 1, 1000);
+    let mut moves = [(0, 0); 12];
+    moves[..4].copy_from_slice(&FOUR);
+    moves[4..].copy_from_slice(&KNIGHT);
+    let neighbourhood = &Neighbourhood::from_offsets(moves);
+    row(
+        &mut table,
+        ("200 ten knight's jumps", Goal::InReach),
+        &|rng| noise(rng, 200, 25),
+        &|map| {
+            let router = Router::with_steps(map, START, 10_u8, |step, &left| {
+                let is_jump = step.offset.0 != 0 && step.offset.1 != 0;
+                Some((left.checked_sub(is_jump.into()).filter(|_| *step.to_cell == FLOOR)?, 1))
+            });
+            cost(router.neighbourhood(neighbourhood).min_cost(1).route_to(goal(map)))
+        },
+        &|board| {
+            board.breadth_first(moves, [11, 10], |way, [_, cell], left| {
+                left.checked_sub((way >= 4).into()).filter(|_| cell == FLOOR)
+            })
+        },
+    );
+    table.summarise();
+}
+
+fn turns<const RING: usize>(table: &mut Table, name: &str, per_step: u32, per_turn: u32) {
+    let price = |is_turn: bool| per_step + per_turn * u32::from(is_turn);
+    row(
+        table,
+        (name, Goal::InReach),
+        &|rng| noise(rng, 300, 20),
+        &|map| {
+            let router = Router::with_steps(map, START, (0, 1), |step, &heading| {
+                (*step.to_cell == FLOOR).then(|| (step.offset, price(step.offset != heading).into()))
+            });
+            cost(router.min_cost(per_step.into()).route_to(goal(map)))
+        },
+        &|board| {
+            board.dial::<RING>([4, RIGHT], |way, cell, heading| {
+                (cell == FLOOR).then(|| (way, price(way != heading)))
+            })
+        },
+    );
+}

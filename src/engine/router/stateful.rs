@@ -1,0 +1,103 @@
+//! Routers for a walker who carries a state over the moves of a neighbourhood.
+
+use alloc::borrow::Cow;
+use core::hash::Hash;
+
+use super::builder::Router;
+use crate::engine::ground::Step;
+use crate::engine::rule::{Judge, OnEntry, OnStep, StateRule};
+use crate::grid::{Grid, Neighbourhood, Pos};
+
+impl<'a, T, S: Clone + Eq + Hash, F: Fn(Pos, &T, &S) -> Option<S>>
+    Router<'a, T, StateRule<'a, T, S, OnEntry<F>>>
+{
+    /// A search from `start` in `state`, in which every move costs 1, and `rule` says what entering a cell does to
+    /// the walker: it gives the next state, or `None` if the cell cannot be entered in this one.
+    ///
+    /// The rule is not applied to a start, and a walker from outside pays 1 for the first cell. More starts may be
+    /// added. The estimate comes from the neighbourhood.
+    ///
+    /// The rule is asked about many cells at once, any number of times: also about cells that the search never
+    /// enters, in states that never get there. So it should be cheap, must give one answer for a cell and a state,
+    /// and must not panic on any pair: write `checked_sub`, not `-`.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Router};
+    ///
+    /// // Break through one wall at most.
+    /// let map: Grid<char> = ".#.#.\n...#.".parse()?;
+    /// let sapper = Router::with_state(&map, (0, 0), 1_u8, |_, &cell, &left| left.checked_sub((cell == '#').into()));
+    /// let route = sapper.route_to((0, 4))?.expect("a way");
+    /// assert_eq!((route.cost(), route.states().last()), (6, Some(&0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_state<C: AsRef<[T]>>(grid: &'a Grid<T, C>, start: impl Into<Pos>, state: S, rule: F) -> Self {
+        Self::new(grid, StateRule::new(grid.view(), OnEntry(rule))).start_with(start, state)
+    }
+}
+
+impl<'a, T, S: Clone + Eq + Hash, F: Fn(Step<'_, T>, &S) -> Option<(S, u64)>>
+    Router<'a, T, StateRule<'a, T, S, OnStep<F>>>
+{
+    /// A search from `start` in `state`, in which `rule` judges each step: it gives the next state and the step's
+    /// cost, or `None` if the step cannot be taken in this state.
+    ///
+    /// More starts may be added. A walker from outside comes in by a step from a cell of the [`rim`](Grid::rim) to
+    /// itself, at offset `(0, 0)`. There is no estimate unless a [`min_cost`](#method.min_cost-1) is promised.
+    ///
+    /// The rule must give one answer for a step and a state. It may be asked any number of times, and about steps
+    /// that the search never takes, in states that never get there.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Router};
+    ///
+    /// // The state is the heading, and a turn costs 1000.
+    /// let map: Grid<char> = "...\n.#.\n...".parse()?;
+    /// let deer = Router::with_steps(&map, (0, 0), (0, 1), |step, &heading| {
+    ///     (*step.to_cell == '.').then_some((step.offset, if step.offset == heading { 1 } else { 1001 }))
+    /// });
+    /// assert_eq!(deer.min_cost(1).route_to((2, 2))?.map(|route| route.cost()), Some(1004));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_steps<C: AsRef<[T]>>(grid: &'a Grid<T, C>, start: impl Into<Pos>, state: S, rule: F) -> Self {
+        Self::new(grid, StateRule::new(grid.view(), OnStep(rule))).start_with(start, state)
+    }
+
+    /// Promises that no step to another cell costs less, which gives the search an estimate.
+    ///
+    /// If the promise is false, routes may not be the cheapest.
+    pub fn min_cost(mut self, cost: u64) -> Self {
+        self.policy.gait.least = cost;
+        self
+    }
+}
+
+impl<'a, T, S: Clone + Eq + Hash, J: Judge<T, S>> Router<'a, T, StateRule<'a, T, S, J>> {
+    /// Sets the moves of a rule with state, by value or by reference. The default is [`Neighbourhood::FOUR`].
+    ///
+    /// To the corner rules, a side is free if the rule allows the move into it, in the state before the diagonal.
+    #[doc(alias = "neighborhood")]
+    pub fn neighbourhood(mut self, neighbourhood: impl Into<Cow<'a, Neighbourhood>>) -> Self {
+        self.policy.gait.set_moves(neighbourhood.into());
+        self
+    }
+
+    /// Lets the walker stay where it is, as one more move. The rule is asked about it as about any other: as
+    /// entering the same cell again, or as a step at offset `(0, 0)`.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Router};
+    ///
+    /// // The gate is open on every third tick.
+    /// let map: Grid<char> = ".G".parse()?;
+    /// let tick = |_, &cell: &char, &now: &u8| Some((now + 1) % 3).filter(|&now| cell != 'G' || now == 0);
+    /// let route = Router::with_state(&map, (0, 0), 0, tick).may_wait().route_to((0, 1))?;
+    /// assert_eq!(route.map(|route| route.cost()), Some(3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("stay", "idle", "pause"))]
+    pub fn may_wait(mut self) -> Self {
+        self.policy.gait.may_wait = true;
+        self
+    }
+}

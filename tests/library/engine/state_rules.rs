@@ -1,0 +1,257 @@
+//! `with_state` and `with_steps`, on random rules, against a naive search over cell and state.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gridwave::{Grid, MovePolicy, Neighbourhood, Pos, Route, Router, Scratch, SearchError, Step};
+
+use crate::maps::Rng;
+use crate::oracle;
+
+type Place = (Pos, usize);
+type Offset = (isize, isize);
+type Verdict = Option<(usize, u64)>;
+
+const KINDS: usize = 5;
+/// A move is told by the signs of its offset.
+const HEADINGS: usize = 9;
+
+struct Case {
+    /// The kind of each cell. Most are of kind 0.
+    grid: Grid<usize>,
+    moves: Neighbourhood,
+    may_wait: bool,
+    /// By state, kind of cell entered, and heading.
+    table: Vec<[[Verdict; HEADINGS]; KINDS]>,
+    /// A cell that no move enters in this state.
+    barred: Place,
+    starts: Vec<(Place, u64)>,
+    from_outside: bool,
+    limit: Option<u64>,
+}
+
+impl Case {
+    fn any(rng: &mut Rng, on_steps: bool) -> Self {
+        let (rows, cols) = oracle::any_size(rng);
+        let rare = rng.pick(&[3, 25, 50]);
+        let grid =
+            Grid::from_fn(rows, cols, |_| if rng.chance(rare) { rng.below(KINDS) } else { 0 }).unwrap();
+        let states = rng.pick(&[1, 2, 3, 5]);
+        let prices = rng.pick(&[&[1][..], &[0, 1], &[2, 3, 9], &[1, 3000], &[1, 1, 1, 1 << 33]]);
+        let ticks = usize::from(rng.chance(25));
+        let mut verdicts = |state: usize, kind: usize| {
+            let mut next = || {
+                if kind == 0 {
+                    Some((state + ticks) % states)
+                } else {
+                    rng.chance(55).then(|| rng.below(states))
+                }
+            };
+            let nexts = if on_steps { [(); HEADINGS].map(|()| next()) } else { [next(); HEADINGS] };
+            nexts.map(|next| Some((next?, if on_steps { rng.pick(prices) } else { 1 })))
+        };
+        let table = (0..states).map(|state| std::array::from_fn(|kind| verdicts(state, kind))).collect();
+        let place = |rng: &mut Rng| (rng.pos(&grid), rng.below(states));
+        let mut starts = vec![(place(rng), 0)];
+        starts.extend((0..rng.pick(&[0, 0, 1, 4])).map(|_| (place(rng), rng.pick(&[0, 1, 2, 7, 90]))));
+        Self {
+            moves: if rng.chance(40) { Neighbourhood::FOUR } else { oracle::any_moves(rng) },
+            may_wait: rng.chance(30),
+            table,
+            barred: place(rng),
+            starts,
+            from_outside: rng.chance(10),
+            limit: rng.chance(30).then(|| rng.below(40) as u64),
+            grid,
+        }
+    }
+
+    fn rule(&self, to: Pos, kind: usize, (down, right): Offset, state: usize) -> Verdict {
+        let heading = (4 + 3 * down.signum() + right.signum()).cast_unsigned();
+        self.table[state][kind][heading].filter(|_| (to, state) != self.barred)
+    }
+
+    fn moves_from(&self, (from, state): Place) -> Vec<(Place, u64)> {
+        let ask = |offset| {
+            let to =
+                oracle::land(&self.grid, (from.row as i128, from.col as i128), offset, self.moves.wrap())?;
+            self.rule(to, self.grid[to], offset, state).map(|(next, price)| ((to, next), price))
+        };
+        let passes = |&(down, right): &Offset| {
+            down == 0
+                || right == 0
+                || self.moves.corners().allows(ask((down, 0)).is_some(), ask((0, right)).is_some())
+        };
+        let offsets = self.moves.offsets().iter().copied().chain(self.may_wait.then_some((0, 0)));
+        offsets.filter(passes).filter_map(ask).collect()
+    }
+
+    fn all_starts(&self) -> Vec<(Place, u64)> {
+        let rim = oracle::rim(&self.grid, &self.moves).into_iter().filter(|_| self.from_outside);
+        let ways_in =
+            rim.filter_map(|pos| self.rule(pos, self.grid[pos], (0, 0), 0).map(|it| ((pos, it.0), it.1)));
+        ways_in.chain(self.starts.iter().copied()).collect()
+    }
+
+    /// Dijkstra's algorithm, with no limit.
+    fn truth(&self) -> BTreeMap<Place, u64> {
+        let mut open: BTreeSet<_> =
+            self.all_starts().into_iter().map(|(place, paid)| (paid, place)).collect();
+        let mut least = BTreeMap::new();
+        while let Some((paid, place)) = open.pop_first() {
+            least.entry(place).or_insert_with(|| {
+                open.extend(self.moves_from(place).into_iter().map(|(to, price)| (paid + price, to)));
+                paid
+            });
+        }
+        least
+    }
+
+    /// Follows a route through the rule, checks its cost, and gives its end.
+    fn replay(&self, route: &Route<usize>) -> Place {
+        let places: Vec<Place> = route.iter().zip(route.states().iter().copied()).collect();
+        let price = |ways: Vec<(Place, u64)>, to| {
+            ways.iter().filter(|way| way.0 == to).map(|way| way.1).min().unwrap()
+        };
+        let moves: u64 = places.windows(2).map(|pair| price(self.moves_from(pair[0]), pair[1])).sum();
+        assert_eq!(price(self.all_starts(), places[0]) + moves, route.cost());
+        places[route.steps()]
+    }
+
+    fn set_up<'a, P: MovePolicy<usize, State = usize>>(
+        &self,
+        mut router: Router<'a, usize, P>,
+    ) -> Router<'a, usize, P> {
+        for &((pos, state), paid) in &self.starts[1..] {
+            router = router.start_with_cost(pos, state, paid);
+        }
+        router = if self.from_outside { router.start_outside() } else { router };
+        if let Some(limit) = self.limit { router.cost_limit(limit) } else { router }
+    }
+
+    /// Puts every query to the routers that `make` gives.
+    fn check<'a, P: MovePolicy<usize, State = usize>>(
+        &self,
+        rng: &mut Rng,
+        scratch: &mut Scratch,
+        make: impl Fn() -> Router<'a, usize, P>,
+    ) {
+        let router = || self.set_up(make());
+        let truth = self.truth();
+        let mut within = truth.clone();
+        within.retain(|_, cost| self.limit.is_none_or(|limit| *cost <= limit));
+        let check = |answer: Result<Option<Route<usize>>, SearchError>, is_goal: &dyn Fn(Place) -> bool| {
+            let least =
+                |costs: &BTreeMap<Place, u64>| costs.iter().filter(|it| is_goal(*it.0)).map(|it| *it.1).min();
+            match answer {
+                Ok(Some(route)) => {
+                    assert!(is_goal(self.replay(&route)) && Some(route.cost()) == least(&within))
+                }
+                Ok(None) => assert_eq!(least(&truth), None),
+                Err(SearchError::LimitReached { .. }) => assert!(least(&within).is_none() && within != truth),
+                Err(error) => panic!("{error}"),
+            }
+        };
+        let goals: Vec<Pos> = (0..rng.pick(&[1, 2, 3, 20])).map(|_| rng.pos(&self.grid)).collect();
+        let goal = goals[0];
+        let state = rng.below(self.table.len());
+        check(router().scratch(scratch).route_to(goal), &|place| place.0 == goal);
+        check(router().scratch(scratch).route_to_state(goal, state), &|place| place == (goal, state));
+        check(router().scratch(scratch).route_to_nearest(&goals), &|place| goals.contains(&place.0));
+        check(router().route_to_nearest(&goals[..0]), &|_| false);
+        let is_goal = |place: Place| place.0.col == goal.col && place.1 == state;
+        let until = router().scratch(scratch).route_until(|node| {
+            assert_eq!(node.cost(), within[&(node.pos(), *node.state())]);
+            is_goal((node.pos(), *node.state()))
+        });
+        check(until, &is_goal);
+
+        let towards = router().route_towards(goal).unwrap().unwrap();
+        assert_eq!(towards.cost(), within[&self.replay(&towards)]);
+        if self.moves == Neighbourhood::FOUR {
+            let closest = within.iter().map(|(place, &cost)| (place.0.manhattan(goal), cost)).min();
+            assert_eq!(Some((towards.end().manhattan(goal), towards.cost())), closest);
+        }
+        let costs = router().scratch(scratch).costs().unwrap();
+        for pos in self.grid.positions() {
+            assert_eq!(costs.get(pos), within.range((pos, 0)..(pos, usize::MAX)).map(|it| *it.1).min());
+        }
+        let graph = router().state_graph().unwrap();
+        assert_eq!(
+            graph.iter().map(|(pos, &state, cost)| ((pos, state), cost)).collect::<BTreeMap<_, _>>(),
+            within
+        );
+        assert_eq!(graph.is_complete(), within == truth);
+        if let Some(route) = graph.route_to(goal, &state) {
+            assert_eq!(self.replay(&route), (goal, state));
+        }
+    }
+}
+
+#[test]
+fn with_state_matches_the_naive_search() {
+    let scratch = &mut Scratch::new();
+    for seed in 0..600 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let case = Case::any(rng, false);
+        let (start, state) = case.starts[0].0;
+        case.check(rng, scratch, || {
+            let rule =
+                |pos, &kind: &usize, &state: &usize| case.rule(pos, kind, (0, 0), state).map(|it| it.0);
+            let router = Router::with_state(&case.grid, start, state, rule).neighbourhood(&case.moves);
+            if case.may_wait { router.may_wait() } else { router }
+        });
+    }
+}
+
+#[test]
+fn with_steps_matches_the_naive_search() {
+    let scratch = &mut Scratch::new();
+    for seed in 0..300 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let case = Case::any(rng, true);
+        let (start, state) = case.starts[0].0;
+        let least = case.table.as_flattened().as_flattened().iter().flatten().map(|it| it.1).min().unwrap();
+        let promise = rng.pick(&[0, least]);
+        case.check(rng, scratch, || {
+            let rule = |step: Step<'_, usize>, &state: &usize| {
+                assert_eq!((case.grid[step.from], case.grid[step.to]), (*step.from_cell, *step.to_cell));
+                case.rule(step.to, *step.to_cell, step.offset, state)
+            };
+            let router = Router::with_steps(&case.grid, start, state, rule).min_cost(promise);
+            let router = router.neighbourhood(&case.moves);
+            if case.may_wait { router.may_wait() } else { router }
+        });
+    }
+}
+
+#[test]
+fn endless_states_end_at_a_limit() {
+    let map = Grid::from_fn(40, 40, |pos| pos.col != 30).unwrap();
+    let clock =
+        || Router::with_state(&map, (0, 0), 0_u64, |_, &open, &now| open.then_some(now + 1)).may_wait();
+    let goal = (39, 39);
+    assert_eq!(
+        clock().node_budget(50_000).route_to(goal),
+        Err(SearchError::BudgetExceeded { budget: 50_000 })
+    );
+    assert_eq!(
+        clock().memory_limit(99_000).route_to(goal),
+        Err(SearchError::MemoryLimitExceeded { bytes: 99_000 })
+    );
+    assert_eq!(clock().cost_limit(99).route_to(goal), Err(SearchError::LimitReached { limit: 99 }));
+    assert_eq!(clock().node_budget(50_000).route_towards(goal).unwrap().unwrap().end(), Pos::new(39, 29));
+}
+
+#[test]
+fn a_state_may_own_memory_and_a_cost_may_overflow() {
+    let word: Grid<char> = "ga\nbc".parse().unwrap();
+    let spell = |_, &letter: &char, so_far: &String| (so_far.len() < 4).then(|| format!("{so_far}{letter}"));
+    let route = Router::with_state(&word, (0, 0), String::new(), spell).route_to_state((1, 0), "acb".into());
+    assert_eq!(route.unwrap().unwrap().states(), ["", "a", "ac", "acb"]);
+
+    let dear = || Router::with_steps(&word, (0, 0), (), |_, ()| Some(((), u64::MAX))).min_cost(u64::MAX);
+    assert_eq!(dear().route_to((0, 1)).unwrap().map(|route| route.cost()), Some(u64::MAX));
+    assert_eq!(dear().route_to((1, 1)), Err(SearchError::CostOverflow { pos: Pos::new(1, 1) }));
+}
