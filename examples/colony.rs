@@ -1,4 +1,5 @@
-//! 500 units plan their routes afresh on every tick, on several threads, while walls are built.
+//! 500 units on four floors plan their routes afresh on every tick, on several threads, while walls and stairs
+//! are built.
 //!
 //! `cargo run --release --example colony -- [TICKS]`
 
@@ -6,15 +7,18 @@ use std::error::Error;
 use std::thread;
 use std::time::Instant;
 
-use gridwave::{Corners, Grid, Neighbourhood, Planner, Pos, Router, Scratch, SearchError};
+use gridwave::{Corners, Grid3, Neighbourhood, Neighbourhood3, Planner, Pos3, Router3, Scratch, SearchError};
 
-const SIDE: usize = 256;
+const FLOORS: usize = 4;
+const SIDE: usize = 128;
 const UNITS: usize = 500;
 const WALL_LENGTH: usize = 12;
+/// As much as three straight steps.
+const CLIMB: u64 = 30;
 
 struct Unit {
-    at: Pos,
-    goal: Pos,
+    at: Pos3,
+    goal: Pos3,
 }
 
 /// A xorshift generator, so that every run is the same.
@@ -28,9 +32,9 @@ impl Dice {
         self.0 as usize % bound
     }
 
-    fn open_cell(&mut self, planner: &Planner) -> Pos {
+    fn open_cell(&mut self, planner: &Planner<Pos3>) -> Pos3 {
         loop {
-            let pos = Pos::new(self.below(SIDE), self.below(SIDE));
+            let pos = Pos3::new(self.below(FLOORS), self.below(SIDE), self.below(SIDE));
             if planner.get(pos).is_some() {
                 return pos;
             }
@@ -38,15 +42,26 @@ impl Dice {
     }
 
     /// A stretch of wall along a row or a column.
-    fn wall(&mut self) -> impl Iterator<Item = Pos> + use<> {
-        let first = Pos::new(self.below(SIDE - WALL_LENGTH), self.below(SIDE - WALL_LENGTH));
+    fn wall(&mut self) -> impl Iterator<Item = Pos3> + use<> {
+        let first =
+            Pos3::new(self.below(FLOORS), self.below(SIDE - WALL_LENGTH), self.below(SIDE - WALL_LENGTH));
         let down = self.below(2);
-        (0..WALL_LENGTH).map(move |along| Pos::new(first.row + along * down, first.col + along * (1 - down)))
+        (0..WALL_LENGTH).map(move |along| Pos3 {
+            row: first.row + along * down,
+            col: first.col + along * (1 - down),
+            ..first
+        })
+    }
+
+    /// The two ends of stairs from a floor to the next, with their cost.
+    fn stairs(&mut self, floor: usize) -> (Pos3, Pos3, u64) {
+        let foot = Pos3::new(floor, self.below(SIDE), self.below(SIDE));
+        (foot, Pos3 { floor: floor + 1, ..foot }, CLIMB)
     }
 }
 
 /// Moves each unit one step, and counts those that have no route.
-fn advance(planner: &Planner, units: &mut [Unit], scratch: &mut Scratch) -> Result<usize, SearchError> {
+fn advance(planner: &Planner<Pos3>, units: &mut [Unit], scratch: &mut Scratch) -> Result<usize, SearchError> {
     let mut stuck = 0;
     for unit in units {
         match planner.route(unit.at, unit.goal, scratch)? {
@@ -65,13 +80,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         None => 20,
     };
     let dice = &mut Dice(1);
-    let mut map = Grid::filled(SIDE, SIDE, true)?;
+    let mut map = Grid3::filled(FLOORS, SIDE, SIDE, true)?;
     for _ in 0..150 {
         dice.wall().for_each(|pos| map[pos] = false);
     }
-    let mut planner = Router::over(&map, |_, open| open.then_some(1))
-        .neighbourhood(Neighbourhood::eight(Corners::BothSidesFree))
-        .weights(10, 14)
+    let mut planner = Router3::over(&map, |_, open| open.then_some(1))
+        .neighbourhood(Neighbourhood3::flat(Neighbourhood::eight(Corners::BothSidesFree)))
+        .weights(10, 14, 17)
+        .links((0..4 * (FLOORS - 1)).map(|number| dice.stairs(number / 4)))
         .planner()?;
     let mut units: Vec<Unit> =
         (0..UNITS).map(|_| Unit { at: dice.open_cell(&planner), goal: dice.open_cell(&planner) }).collect();
@@ -81,6 +97,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     for tick in 1..=ticks {
         let began = Instant::now();
         planner.set_many(dice.wall().map(|pos| (pos, None)))?;
+        if tick % 10 == 0 {
+            let (foot, head, cost) = dice.stairs(tick / 10 % (FLOORS - 1));
+            planner.link(foot, head, Some(cost))?;
+        }
         if tick % 50 == 0 {
             planner.refresh()?;
         }

@@ -20,6 +20,7 @@
 //! | paths, distances, floods and components, where every move is one step | [`Search`], with a closure or a [`CellPolicy`] |
 //! | costs, jumps, or a walker with state | [`Router`], with a closure, a [`StepCost`] or a [`MovePolicy`] |
 //! | many walkers with one target; many routes on a map that is edited | [`FlowField`]; [`Planner`] |
+//! | three dimensions; stairs and portals | [`Grid3`], [`Search3`], [`Router3`]; [`Router::links`] |
 //! | sight and straight lines | [`Grid::field_of_view`], [`Grid::line_of_sight`], [`Pos::line_to`], [`Grid::waypoints`] |
 //! | regions of like cells; room for wide units | [`Grid::regions`]; [`Grid::clearance_squared`] |
 //! | keys and doors: what can be reached, and what stays locked | [`collect_documents`], [`KeyDoors`], [`Haul`] |
@@ -30,7 +31,7 @@
 //! The [`manual`] says which query answers which question, and how to write a policy.
 //!
 //! The crate is `no_std` with `alloc`, and has no `unsafe`. The feature `serde` lets [`Grid`], [`Pos`],
-//! [`Tile`], [`Key`] and [`KeySet`] be stored.
+//! [`Grid3`], [`Pos3`], [`Tile`], [`Key`] and [`KeySet`] be stored.
 #![cfg_attr(not(test), no_std)]
 #![forbid(unsafe_code)]
 
@@ -59,12 +60,15 @@ mod policy;
 pub mod render;
 
 pub use engine::{
-    Access, Bounds, BreadthFirst, CellPolicy, Components, ComponentsIter, Costs, CostsIter, Distances,
-    DistancesIter, EntryCost, FlowField, MovePolicy, Moves, MovesFn, Node, OpenIf, Path, Planner, Region,
-    RegionIter, Reversible, Route, Router, Scratch, Search, SearchError, ShortestPaths, StateGraph,
-    StateGraphIter, StateRule, Step, StepCost, Wave,
+    Access, Bounds, BreadthFirst, BreadthFirst3, CellPolicy, Components, ComponentsIter, Costs, CostsIter,
+    Distances, DistancesIter, EntryCost, FlowField, MovePolicy, Moves, MovesFn, Node, Node3, OpenIf, Path,
+    Planner, Region, RegionIter, Reversible, Route, Router, Router3, Scratch, Search, Search3, SearchError,
+    ShortestPaths, StateGraph, StateGraphIter, StateRule, Step, StepCost, Wave,
 };
-pub use grid::{Corners, Grid, GridError, GridIter, Neighbourhood, Neighbours, Pos, Wrap};
+pub use grid::{
+    Corners, Grid, Grid3, Grid3Iter, GridError, GridIter, Neighbourhood, Neighbourhood3, Neighbours, Pos,
+    Pos3, Position, Wrap,
+};
 pub use key_walk::{Cause, KeyWalk, Leg, Obstacle, Stages, StagesIter, Walk};
 pub use policy::{
     AsTile, Haul, Key, KeyDoors, KeySet, KeySetIter, MazeDistance, SymbolError, Tile, ToTile,
@@ -80,6 +84,8 @@ pub mod manual {
     pub mod policies {}
     #[doc = include_str!("../docs/recipes.md")]
     pub mod recipes {}
+    #[doc = include_str!("../docs/floors.md")]
+    pub mod floors {}
     #[doc = include_str!("../docs/keys.md")]
     pub mod keys {}
     #[doc = include_str!("../docs/formats.md")]

@@ -6,6 +6,7 @@
 mod areas;
 mod courses;
 mod fields;
+mod floors;
 mod hand;
 mod keys;
 #[path = "../../tests/support/land.rs"]
@@ -20,8 +21,11 @@ mod routes;
 mod rules;
 mod scale;
 mod sight;
+#[path = "../../tests/support/space.rs"]
+mod space;
 mod states;
 mod timing;
+mod volumes;
 mod walks;
 
 use courses::Course;
@@ -58,6 +62,12 @@ const RACES: &[(&str, Race)] = &[
     ("planner-uneven", planner::uneven),
     ("planner-four", planner::four_way),
     ("planner-upkeep", planner::upkeep),
+    ("planner-odd", floors::odd_cells),
+    ("volume-paths", volumes::paths),
+    ("volume-distances", volumes::distances),
+    ("volume-areas", volumes::areas),
+    ("voxels", floors::voxels),
+    ("floors", floors::towers),
     ("walks", walks::all_keys),
 ];
 

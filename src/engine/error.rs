@@ -1,12 +1,12 @@
 use crate::budget::Refused;
-use crate::grid::{Pos, Shape};
+use crate::grid::{Floors, Frame, Pos, Pos3, Position, Shape};
 
 /// Why a search has no answer. That no way exists is an answer, `Ok(None)`, and not an error.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's own text explains its fields")]
 pub enum SearchError {
-    /// A start, a goal, a gate to open or a policy's move is at `pos`, outside the `rows` by `cols` grid.
+    /// A start, a goal, the end of a link, a gate to open or a policy's move is at `pos`, outside the `rows` by `cols` grid.
     #[error("{pos} is outside the {rows}x{cols} grid")]
     OutsideGrid { pos: Pos, rows: usize, cols: usize },
     /// No way stays within the step or cost `limit`. A longer one may exist.
@@ -33,6 +33,20 @@ pub enum SearchError {
     /// With one-use keys, what is in reach depends on how they are spent, so `query` has no single answer.
     #[error("`{query}` has no single answer where keys are used up: ask for a walk, or for `soft_lock`")]
     OneUseNotSupported { query: &'static str },
+    /// As [`OutsideGrid`](Self::OutsideGrid), in three dimensions.
+    #[error("{pos} is outside the {floors}x{rows}x{cols} grid")]
+    OutsideVolume { pos: Pos3, floors: usize, rows: usize, cols: usize },
+    /// As [`CostOverflow`](Self::CostOverflow), in three dimensions.
+    #[error("the cost of reaching {pos} does not fit in a u64")]
+    VolumeCostOverflow { pos: Pos3 },
+}
+
+impl SearchError {
+    /// The same, with a stacked position as the user knows it.
+    pub(crate) fn framed<P: Position>(self, frame: Frame<P>) -> Self {
+        let Self::CostOverflow { pos } = self else { return self };
+        frame.unstack(pos).in_volume().map_or(self, |pos| Self::VolumeCostOverflow { pos })
+    }
 }
 
 #[doc(hidden)]
@@ -54,4 +68,26 @@ pub(crate) fn inside(shape: Shape, pos: Pos) -> Result<Pos, SearchError> {
     } else {
         Err(SearchError::OutsideGrid { pos, rows: shape.rows, cols: shape.cols })
     }
+}
+
+/// The stacked position of `pos`, if it is inside the volume.
+#[inline]
+pub(crate) fn in_volume(floors: Floors, pos: Pos3) -> Result<Pos, SearchError> {
+    let Shape { rows, cols } = floors.each();
+    if floors.contains(pos) {
+        Ok(floors.stack(pos))
+    } else {
+        Err(SearchError::OutsideVolume { pos, floors: floors.count(), rows, cols })
+    }
+}
+
+/// Either of those two. `shape` is that of the grid, or of the stack.
+#[inline]
+pub(crate) fn in_frame<P: Position>(
+    frame: Frame<P>,
+    shape: Shape,
+    pos: impl Into<P>,
+) -> Result<Pos, SearchError> {
+    let pos = pos.into();
+    pos.in_volume().map_or_else(|| inside(shape, frame.stack(pos)), |pos| in_volume(frame.floors, pos))
 }

@@ -21,9 +21,9 @@ pub use error::SearchError;
 pub(crate) use error::inside;
 pub use ground::Step;
 pub use planner::Planner;
-pub use router::{MovesFn, Router};
+pub use router::{MovesFn, Node3, Router, Router3};
 pub use rule::{
     Access, CellPolicy, EntryCost, MovePolicy, Moves, Node, OpenIf, Reversible, StateRule, StepCost, Wave,
 };
-pub use search::{BreadthFirst, Search};
+pub use search::{BreadthFirst, BreadthFirst3, Search, Search3};
 pub use strategy::Scratch;

@@ -83,3 +83,11 @@ pub(super) mod upkeep {
     /// A gain that spreads to more than one cell of this many is left to the field kernels.
     pub(crate) const CELLS_PER_LOCAL_REPAIR: usize = 256;
 }
+
+/// How an estimate allows for links.
+pub(super) mod links {
+    /// With more ends of shortcuts, it does not measure the way to each. As for goals, that would cost more than it saves.
+    pub(crate) const MOST_GATES: usize = super::MOST_GUIDING_GOALS;
+    /// With more links, a planner's route does not look at each: that would take as long as a short search.
+    pub(crate) const MOST_WEIGHED: usize = 256;
+}

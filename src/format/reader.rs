@@ -1,4 +1,5 @@
 use alloc::borrow::Cow;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::decode::decode;
@@ -64,6 +65,14 @@ impl<'a> Reader<'a> {
             }
             line.expect_end(words.next(), what).map(|()| numbers)
         })
+    }
+
+    /// Reads the words of a line, of which there is at least one. `what` names them in an error.
+    ///
+    /// # Errors
+    /// If the line is missing.
+    pub fn words(&mut self, what: &str) -> Result<Vec<String>, FormatError> {
+        self.take_line(what, |line| Ok(line.words().map(String::from).collect()))
     }
 
     /// Reads `rows` lines of `cols` symbols, each of which `cell` turns into a cell.

@@ -1,6 +1,6 @@
 use super::Pos;
 
-/// Why a [`Grid`](crate::Grid) could not be made.
+/// Why a [`Grid`](crate::Grid) or a [`Grid3`](crate::Grid3) could not be made.
 ///
 /// Lines and columns of text count from 1, as in an editor. Rows of a grid count from 0.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +28,20 @@ pub enum GridError {
     /// The window of `rows` by `cols` cells at `top_left` does not lie inside the grid.
     #[error("a {rows}x{cols} window at {top_left} reaches outside the grid")]
     WindowOutside { top_left: Pos, rows: usize, cols: usize },
+    /// `(floors * max(rows + 1, 3) + 2) * (cols + 2)` is more than `u32::MAX`. No floors count as one.
+    #[error(
+        "a {floors}x{rows}x{cols} grid is too large: (floors * max(rows + 1, 3) + 2) * (cols + 2) must be at most 4294967295"
+    )]
+    VolumeTooLarge { floors: usize, rows: usize, cols: usize },
+    /// The allocator refused the memory for `floors * rows * cols` cells.
+    #[error("there is no memory for a {floors}x{rows}x{cols} grid")]
+    VolumeOutOfMemory { floors: usize, rows: usize, cols: usize },
+    /// The storage holds `found` cells, which is not `floors * rows * cols`.
+    #[error("{found} cells do not make a {floors}x{rows}x{cols} grid")]
+    VolumeWrongLength { floors: usize, rows: usize, cols: usize, found: usize },
+    /// Floor number `floor` has `found` rows and columns, and the first has `expected`.
+    #[error("floor {floor} is {}x{}, but floor 0 is {}x{}", found.0, found.1, expected.0, expected.1)]
+    RaggedFloor { floor: usize, expected: (usize, usize), found: (usize, usize) },
 }
 
 /// An empty line or one character too many is more likely a slip than the work of an editor that trims lines.

@@ -2,9 +2,10 @@
 
 use alloc::borrow::Cow;
 use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Corners, Neighbourhood, Pos, Shape, Wrap};
+use super::{Corners, Cube, Floors, Layout, Neighbourhood, Pos, Pos3, Shape, Wrap};
 
 /// The two kinds of moves that have fast kernels. Neither wraps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,80 @@ pub(crate) enum Connectivity {
 }
 
 impl Neighbourhood {
+    /// Those that are stacked, if any are.
+    #[inline]
+    pub(crate) fn floors(&self) -> Option<Floors> {
+        (self.layout != Layout::Plane).then_some(self.floors)
+    }
+
+    #[inline]
+    pub(crate) fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// Where a move from `pos`, which is inside the grid, lands.
+    #[inline]
+    pub(crate) fn step(&self, shape: Shape, pos: Pos, offset: (isize, isize)) -> Option<Pos> {
+        if self.layout == Layout::Fenced {
+            self.step_on_floor(pos, offset)
+        } else {
+            shape.step(pos, offset, self.wrap)
+        }
+    }
+
+    #[inline(never)]
+    fn step_on_floor(&self, pos: Pos, offset: (isize, isize)) -> Option<Pos> {
+        let from = self.floors.unstack(pos);
+        self.floors.contains(from).then_some(())?;
+        let to = self.floors.each().step(from.on_floor(), offset, self.wrap)?;
+        Some(self.floors.stack(Pos3::new(from.floor, to.row, to.col)))
+    }
+
+    /// The floors, rows and columns that one of the offsets covers.
+    #[inline]
+    pub(crate) fn unstack_offset(&self, (down, right): (isize, isize)) -> [isize; 3] {
+        if self.layout != Layout::Solid {
+            return [0, down, right];
+        }
+        let floors = if down.unsigned_abs() > 1 { down.signum() } else { 0 };
+        [floors, down - floors * self.floors.pitch().cast_signed(), right]
+    }
+
+    /// Whether one of the offsets goes along a single axis.
+    #[inline]
+    pub(crate) fn is_straight(&self, offset: (isize, isize)) -> bool {
+        self.unstack_offset(offset).iter().filter(|&&by| by != 0).count() == 1
+    }
+
+    /// The most axes that a move between floors goes along, or 0 if there is no such move.
+    #[inline]
+    pub(crate) fn solid_axes(&self) -> usize {
+        match (self.layout, self.offsets.len()) {
+            (Layout::Solid, 6) => 1,
+            (Layout::Solid, 18) => 2,
+            (Layout::Solid, _) => 3,
+            _ => 0,
+        }
+    }
+
+    /// The connectivity of the moves that keep to a floor, and the offsets of those that do not.
+    pub(crate) fn split_at_floors(&self) -> (Option<Connectivity>, Vec<(isize, isize)>) {
+        let connectivity = match self.solid_axes() {
+            0 => self.connectivity(),
+            1 => Some(Connectivity::Four),
+            _ => Some(Connectivity::Eight(self.corners)),
+        };
+        (
+            connectivity,
+            self.offsets.iter().copied().filter(|&offset| self.unstack_offset(offset)[0] != 0).collect(),
+        )
+    }
+
+    /// Other moves over the same ground, and by the same corner rule.
+    pub(crate) fn with_offsets(&self, offsets: impl IntoIterator<Item = (isize, isize)>) -> Self {
+        Self { offsets: Self::from_offsets(offsets).offsets, ..*self }
+    }
+
     /// Whether these are plain four-way or eight-way moves. `None` for any others, and if edges are joined.
     #[inline]
     pub(crate) fn connectivity(&self) -> Option<Connectivity> {
@@ -59,8 +134,7 @@ impl Neighbourhood {
 
     /// These moves, each taken backwards.
     pub(crate) fn reversed(&self, shape: Shape) -> Self {
-        let undone = Self::from_offsets(self.offsets.iter().map(|&offset| Self::undo(shape, offset)));
-        Self { offsets: undone.offsets, ..*self }
+        self.with_offsets(self.offsets.iter().map(|&offset| Self::undo(shape, offset)))
     }
 
     /// Where `offset` leads from `pos`, if that is inside the grid and the corner rule lets it pass.
@@ -72,7 +146,13 @@ impl Neighbourhood {
         offset: (isize, isize),
         mut is_free: impl FnMut(Pos) -> bool,
     ) -> Option<Pos> {
-        let to = shape.step(pos, offset, self.wrap)?;
+        let to = self.step(shape, pos, offset)?;
+        if self.layout == Layout::Solid && self.corners != Corners::Always {
+            // A move into the wall between two floors may pass a side that is outside.
+            return self
+                .clears_box(pos, offset, &mut |side| shape.contains(side) && is_free(side))
+                .then_some(to);
+        }
         let (down, right) = offset;
         let unhindered = self.corners == Corners::Always || down == 0 || right == 0;
         (unhindered
@@ -80,13 +160,27 @@ impl Neighbourhood {
         .then_some(to)
     }
 
+    /// The corner rule for a move of a `Solid` layout that ends inside the grid.
+    #[inline(never)]
+    fn clears_box(&self, pos: Pos, offset: (isize, isize), is_free: &mut dyn FnMut(Pos) -> bool) -> bool {
+        let offset = self.unstack_offset(offset);
+        let end = Cube::cell(offset).0;
+        let mut open = 0;
+        for number in Cube(Cube::spanned(offset).0 & !end & !Cube::CENTRE.0).numbers() {
+            open |= u32::from(is_free(self.floors.shifted(pos, Cube::offset(number)))) << number;
+        }
+        Cube(open).clear_moves(self.corners).0 & end != 0
+    }
+
     /// Moves that reach the same cells and need no corner rule.
     pub(crate) fn for_reach(&self) -> Cow<'_, Self> {
         // A diagonal with a free side can be made as two straight moves.
-        match self.corners {
-            Corners::Always => Cow::Borrowed(self),
-            _ => Cow::Owned(Self::FOUR.wrapping(self.wrap)),
+        if self.corners == Corners::Always {
+            return Cow::Borrowed(self);
         }
+        let straight = self.offsets.iter().copied().filter(|&offset| self.is_straight(offset));
+        let offsets = if self.layout == Layout::Solid { straight.collect() } else { Self::FOUR.offsets };
+        Cow::Owned(Self { offsets, corners: Corners::Always, ..*self })
     }
 
     /// The cells from which one move leads to `pos`. On a small wrapped grid some may repeat.
@@ -118,8 +212,36 @@ impl Neighbourhood {
         shape.outside_of(self.interior(shape))
     }
 
-    /// How far apart two cells are when walls are ignored.
+    /// As `rim`, for stacked floors.
+    #[inline]
+    pub(crate) fn rim_of_floors(&self) -> impl Iterator<Item = Pos3> + use<> {
+        let floors = self.floors;
+        let is_solid = self.layout == Layout::Solid;
+        let interior = if is_solid { &Self::FOUR } else { self }.interior(floors.each());
+        (0..floors.count().min(floors.packed().len())).flat_map(move |floor| {
+            let is_face = is_solid && (floor == 0 || floor + 1 == floors.count());
+            let rim = floors.each().outside_of(if is_face { [0..0, 0..0] } else { interior.clone() });
+            rim.map(move |pos| Pos3::new(floor, pos.row, pos.col))
+        })
+    }
+
+    /// How far apart two cells are when walls are ignored. Where moves keep to their floor, each floor counts one.
     pub(crate) fn metric(&self, shape: Shape) -> impl Fn(Pos, Pos) -> usize + use<> {
+        let floors = self.floors();
+        let axes = self.solid_axes();
+        let on_floor = self.plane_metric(floors.map_or(shape, Floors::each));
+        move |from, to| {
+            let Some(floors) = floors else { return on_floor(from, to) };
+            let from = floors.unstack(from);
+            let to = floors.unstack(to);
+            match axes {
+                0 => on_floor(from.on_floor(), to.on_floor()) + from.floor.abs_diff(to.floor),
+                _ => from.gaps(to).into_iter().fold(from.manhattan(to).div_ceil(axes), usize::max),
+            }
+        }
+    }
+
+    fn plane_metric(&self, shape: Shape) -> impl Fn(Pos, Pos) -> usize + use<> {
         let eight = self.moves_like(&Self::EIGHT);
         let hex = self.moves_like(&Self::HEX);
         let wrap = self.wrap;

@@ -1,68 +1,8 @@
 use alloc::borrow::Cow;
 use alloc::collections::BTreeSet;
+use core::fmt;
 
-/// When an eight-way move may go diagonally. Its *sides* are the two cells that it passes between.
-///
-/// To a [`StepCost`](crate::StepCost), a side is free if the step from the start of the move into it is allowed.
-/// So a diagonal can pass a wall that stands *between* cells, unless [`thin_walls`](crate::StepCost::thin_walls) is set.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Corners {
-    /// Always, even between two walls.
-    #[default]
-    Always,
-    /// Past one wall, but not between two.
-    OneSideFree,
-    /// Never past a wall.
-    BothSidesFree,
-}
-
-impl Corners {
-    /// Whether a diagonal move is allowed, given which of its two sides are free.
-    #[must_use]
-    #[inline]
-    pub const fn allows(self, one_side_free: bool, other_side_free: bool) -> bool {
-        match self {
-            Self::Always => true,
-            Self::OneSideFree => one_side_free | other_side_free,
-            Self::BothSidesFree => one_side_free & other_side_free,
-        }
-    }
-}
-
-/// Which edges of the grid are joined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Wrap {
-    /// None: the grid ends at its edges.
-    #[default]
-    Neither,
-    /// The last column is next to the first.
-    #[doc(alias("Cols", "horizontal"))]
-    LeftRight,
-    /// The last row is next to the first.
-    #[doc(alias("Rows", "vertical"))]
-    TopBottom,
-    /// Both pairs.
-    #[doc(alias = "torus")]
-    Both,
-}
-
-impl Wrap {
-    /// Whether the last column is next to the first.
-    #[must_use]
-    #[inline]
-    pub const fn joins_left_to_right(self) -> bool {
-        matches!(self, Self::LeftRight | Self::Both)
-    }
-
-    /// Whether the last row is next to the first.
-    #[must_use]
-    #[inline]
-    pub const fn joins_top_to_bottom(self) -> bool {
-        matches!(self, Self::TopBottom | Self::Both)
-    }
-}
+use super::{Corners, Floors, Layout, Wrap};
 
 /// The moves that count as one step, as `(down, right)` offsets.
 ///
@@ -77,7 +17,7 @@ impl Wrap {
 /// assert_eq!(grid.neighbours((5, 0), &down_or_right).count(), 1);
 /// # Ok::<(), gridwave::GridError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 #[doc(alias("Neighborhood", "connectivity"))]
 pub struct Neighbourhood {
     // A `Cow` lets `&Neighbourhood::FOUR` be promoted to a static, which a `SmallVec` would not.
@@ -85,12 +25,21 @@ pub struct Neighbourhood {
     pub(super) offsets: Cow<'static, [(isize, isize)]>,
     pub(super) corners: Corners,
     pub(super) wrap: Wrap,
+    // Only `Neighbourhood3::stacked` sets these.
+    pub(super) layout: Layout,
+    pub(super) floors: Floors,
 }
 
 // Not a `const fn`: a constant that comes from a call is not promoted to a static.
 macro_rules! ready_made {
     ($($offset:expr),*) => {
-        Self { offsets: Cow::Borrowed(&[$($offset),*]), corners: Corners::Always, wrap: Wrap::Neither }
+        Self {
+            offsets: Cow::Borrowed(&[$($offset),*]),
+            corners: Corners::Always,
+            wrap: Wrap::Neither,
+            layout: Layout::Plane,
+            floors: Floors::NONE,
+        }
     };
 }
 
@@ -124,7 +73,7 @@ impl Neighbourhood {
     pub fn from_offsets(offsets: impl IntoIterator<Item = (isize, isize)>) -> Self {
         let mut seen = BTreeSet::from([(0, 0)]);
         let offsets = offsets.into_iter().filter(|&offset| seen.insert(offset)).collect();
-        Self { offsets, corners: Corners::Always, wrap: Wrap::Neither }
+        Self { offsets, ..Self::FOUR }
     }
 
     /// The same moves on a grid whose edges are joined.
@@ -151,6 +100,18 @@ impl Neighbourhood {
     #[must_use]
     pub const fn wrap(&self) -> Wrap {
         self.wrap
+    }
+}
+
+#[expect(clippy::missing_fields_in_debug, reason = "the others are the same in all that a user can make")]
+impl fmt::Debug for Neighbourhood {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut moves = f.debug_struct("Neighbourhood");
+        moves
+            .field("offsets", &self.offsets)
+            .field("corners", &self.corners)
+            .field("wrap", &self.wrap)
+            .finish()
     }
 }
 

@@ -13,6 +13,9 @@ mod oracle;
 mod policy;
 mod programs;
 mod render;
+#[path = "../support/space.rs"]
+mod space;
+mod volume;
 
 fn chars(text: &str) -> gridwave::Grid<char> {
     text.parse().unwrap()

@@ -74,6 +74,17 @@ impl BlockLayout {
         })
     }
 
+    /// Where cells of a block land if they move down any number of rows. Some that leave the grid are dropped.
+    #[inline]
+    pub(crate) fn row_offers(self, block: usize, cells: u64, rows: isize) -> [(usize, u64); 2] {
+        let side = SIDE.cast_signed();
+        let upper = block.wrapping_add_signed(rows.div_euclid(side) * self.stride().cast_signed());
+        let shift = rows.rem_euclid(side) * side;
+        let offers =
+            [(upper, cells << shift), (upper.wrapping_add(self.stride()), cells >> 1 >> (63 - shift))];
+        offers.map(|(to, cells)| if to < self.blocks.len() { (to, cells) } else { (block, 0) })
+    }
+
     /// Where cells of a block land if some rise a row, some stay level, and some fall a row.
     #[inline]
     pub(crate) fn column_offers(

@@ -2,18 +2,20 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 use core::iter::FusedIterator;
+use core::marker::PhantomData;
 use core::ops::Range;
 
 use crate::bitmap::runs::Pieces;
 use crate::bitmap::runs::RunIndex;
-use crate::grid::{Grid, Pos};
+use crate::grid::{Frame, Grid, Pos, Pos3, Position};
 
 /// The open cells of a grid, grouped by which can reach which, from [`components`](crate::Search::components).
 /// Or all its cells, grouped by which belong together, from [`Grid::regions`].
 ///
 /// Labels count from 0, in the reading order of each component's first cell.
 #[derive(Clone)]
-pub struct Components {
+pub struct Components<P = Pos> {
+    pub(crate) frame: Frame<P>,
     pub(crate) runs: RunIndex,
     /// The label of each run.
     pub(crate) labels: Vec<u32>,
@@ -21,11 +23,18 @@ pub struct Components {
 }
 
 impl Components {
+    /// The same, with its stacked cells as the user knows them.
+    pub(crate) fn framed<P>(self, frame: Frame<P>) -> Components<P> {
+        Components { frame, runs: self.runs, labels: self.labels, sizes: self.sizes }
+    }
+}
+
+impl<P: Position> Components<P> {
     /// The label of the component that holds `pos`, or `None` for a wall or outside the grid.
     #[must_use]
     #[doc(alias = "label")]
-    pub fn get(&self, pos: impl Into<Pos>) -> Option<usize> {
-        self.runs.run_at(pos.into()).map(|run| self.labels[run] as usize)
+    pub fn get(&self, pos: impl Into<P>) -> Option<usize> {
+        self.runs.run_at(self.frame.stack(pos)).map(|run| self.labels[run] as usize)
     }
 
     /// The number of components.
@@ -44,13 +53,14 @@ impl Components {
     /// Whether two cells are in the same component. A wall is joined to nothing, not even to itself.
     #[must_use]
     #[doc(alias("connected", "same"))]
-    pub fn joined(&self, one: impl Into<Pos>, other: impl Into<Pos>) -> bool {
+    pub fn joined(&self, one: impl Into<P>, other: impl Into<P>) -> bool {
         self.get(one).is_some_and(|label| self.get(other) == Some(label))
     }
 
     /// Each open cell with its label, in reading order.
-    pub fn iter(&self) -> ComponentsIter<'_> {
+    pub fn iter(&self) -> ComponentsIter<'_, P> {
         ComponentsIter {
+            frame: self.frame,
             pieces: self.runs.pieces(),
             labels: &self.labels,
             row: 0,
@@ -77,17 +87,19 @@ impl Components {
     /// ```
     #[must_use]
     #[doc(alias("bounding_boxes", "bbox", "extents"))]
-    pub fn bounds(&self) -> Vec<Bounds> {
-        let mut boxes: Vec<Bounds> = Vec::with_capacity(self.count());
+    pub fn bounds(&self) -> Vec<Bounds<P>> {
+        let mut boxes: Vec<Bounds<P>> = Vec::with_capacity(self.count());
         for piece in self.runs.pieces() {
             let label = self.labels[piece.run] as usize;
+            let first = self.frame.floors.unstack(Pos::new(piece.row, piece.cols.start));
+            let end = Pos3::new(first.floor + 1, first.row + 1, piece.cols.end);
             if let Some(bounds) = boxes.get_mut(label) {
-                bounds.top_left.col = bounds.top_left.col.min(piece.cols.start);
-                bounds.end = Pos::new(piece.row + 1, bounds.end.col.max(piece.cols.end));
+                bounds.first.row = bounds.first.row.min(first.row);
+                bounds.first.col = bounds.first.col.min(first.col);
+                bounds.end = Pos3::new(end.floor, bounds.end.row.max(end.row), bounds.end.col.max(end.col));
             } else {
                 debug_assert_eq!(label, boxes.len(), "labels are in reading order");
-                let top_left = Pos::new(piece.row, piece.cols.start);
-                boxes.push(Bounds { top_left, end: Pos::new(piece.row + 1, piece.cols.end) });
+                boxes.push(Bounds { first, end, position: PhantomData });
             }
         }
         boxes
@@ -106,30 +118,33 @@ impl Components {
     #[must_use]
     #[doc(alias("labels", "dense"))]
     #[expect(clippy::missing_panics_doc, reason = "it cannot")]
-    pub fn to_grid(&self) -> Grid<Option<u32>> {
+    pub fn to_grid(&self) -> P::Grid<Option<u32>> {
         let shape = self.runs.shape();
         let mut cells = vec![None; shape.len()];
         for piece in self.runs.pieces() {
             cells[piece.row * shape.cols..][piece.cols].fill(Some(self.labels[piece.run]));
         }
-        Grid::from_vec(shape.rows, shape.cols, cells).expect("a grid of this shape was searched")
+        let stacked = Grid::from_vec(shape.rows, shape.cols, cells);
+        self.frame.unstack_grid(stacked.expect("a grid of this shape was searched"))
     }
 }
 
-impl<'a> IntoIterator for &'a Components {
-    type Item = (Pos, usize);
-    type IntoIter = ComponentsIter<'a>;
+impl<'a, P: Position> IntoIterator for &'a Components<P> {
+    type Item = (P, usize);
+    type IntoIter = ComponentsIter<'a, P>;
 
-    fn into_iter(self) -> ComponentsIter<'a> {
+    fn into_iter(self) -> ComponentsIter<'a, P> {
         self.iter()
     }
 }
 
 /// Equal if the grids have the same size, and each cell has the same label.
-impl PartialEq for Components {
+impl<P: Position> PartialEq for Components<P> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        if self.runs == other.runs {
+        if self.frame != other.frame {
+            false
+        } else if self.runs == other.runs {
             self.labels == other.labels
         } else {
             // Other moves, or another rule, can cut the same components into other runs.
@@ -138,28 +153,53 @@ impl PartialEq for Components {
     }
 }
 
-impl Eq for Components {}
+impl<P: Position> Eq for Components<P> {}
 
-impl fmt::Debug for Components {
+impl<P: Position> fmt::Debug for Components<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Components").field("sizes", &self.sizes()).finish_non_exhaustive()
     }
 }
 
-/// The least rectangle that holds a component, from [`Components::bounds`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The least rectangle, or box, that holds a component, from [`Components::bounds`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[doc(alias("BoundingBox", "Rect"))]
-pub struct Bounds {
-    top_left: Pos,
-    /// One past the last row and the last column.
-    end: Pos,
+pub struct Bounds<P = Pos> {
+    first: Pos3,
+    /// One past the last floor, row and column.
+    end: Pos3,
+    position: PhantomData<P>,
 }
 
-impl Bounds {
-    /// Its first row and first column.
+impl Bounds<Pos3> {
+    /// The number of its floors.
     #[must_use]
-    pub fn top_left(self) -> Pos {
-        self.top_left
+    pub fn floors(self) -> usize {
+        self.floor_range().len()
+    }
+
+    /// The floors of the grid that it covers.
+    #[must_use]
+    pub fn floor_range(self) -> Range<usize> {
+        self.first.floor..self.end.floor
+    }
+}
+
+#[expect(clippy::missing_fields_in_debug, reason = "they are shown as the user's positions")]
+impl<P: Position> fmt::Debug for Bounds<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bounds")
+            .field("top_left", &self.top_left())
+            .field("end", &P::from_volume(self.end))
+            .finish()
+    }
+}
+
+impl<P: Position> Bounds<P> {
+    /// Its first row and first column, in three dimensions on its first floor.
+    #[must_use]
+    pub fn top_left(self) -> P {
+        P::from_volume(self.first)
     }
 
     /// The number of its rows.
@@ -179,20 +219,21 @@ impl Bounds {
     /// The rows of the grid that it covers.
     #[must_use]
     pub fn row_range(self) -> Range<usize> {
-        self.top_left.row..self.end.row
+        self.first.row..self.end.row
     }
 
     /// The columns of the grid that it covers.
     #[must_use]
     pub fn col_range(self) -> Range<usize> {
-        self.top_left.col..self.end.col
+        self.first.col..self.end.col
     }
 }
 
 /// Each open cell with its label, in reading order, from [`Components::iter`].
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
-pub struct ComponentsIter<'a> {
+pub struct ComponentsIter<'a, P = Pos> {
+    frame: Frame<P>,
     pieces: Pieces<'a>,
     labels: &'a [u32],
     // What is left of the piece in hand.
@@ -202,11 +243,11 @@ pub struct ComponentsIter<'a> {
     left: usize,
 }
 
-impl Iterator for ComponentsIter<'_> {
-    type Item = (Pos, usize);
+impl<P: Position> Iterator for ComponentsIter<'_, P> {
+    type Item = (P, usize);
 
     #[inline]
-    fn next(&mut self) -> Option<(Pos, usize)> {
+    fn next(&mut self) -> Option<(P, usize)> {
         if self.cols.is_empty() {
             let piece = self.pieces.next()?;
             self.row = piece.row;
@@ -214,7 +255,7 @@ impl Iterator for ComponentsIter<'_> {
             self.label = self.labels[piece.run] as usize;
         }
         self.left -= 1;
-        Some((Pos::new(self.row, self.cols.next()?), self.label))
+        Some((self.frame.unstack(Pos::new(self.row, self.cols.next()?)), self.label))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -222,11 +263,11 @@ impl Iterator for ComponentsIter<'_> {
     }
 }
 
-impl ExactSizeIterator for ComponentsIter<'_> {}
+impl<P: Position> ExactSizeIterator for ComponentsIter<'_, P> {}
 
-impl FusedIterator for ComponentsIter<'_> {}
+impl<P: Position> FusedIterator for ComponentsIter<'_, P> {}
 
-impl fmt::Debug for ComponentsIter<'_> {
+impl<P> fmt::Debug for ComponentsIter<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ComponentsIter").field("left", &self.left).finish_non_exhaustive()
     }

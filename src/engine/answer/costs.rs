@@ -2,25 +2,25 @@ use core::fmt;
 
 use super::field::{CostsIter, Field};
 use super::path::Path;
-use crate::grid::{Grid, Pos};
+use crate::grid::{Frame, Pos, Position};
 
 /// The least cost of reaching each cell from the starts, from [`Router::costs`](crate::Router::costs).
 ///
 /// For walkers who go the other way, toward a target, use a [`FlowField`].
 #[derive(Clone, PartialEq, Eq)]
-pub struct Costs(pub(crate) Field);
+pub struct Costs<P = Pos>(pub(crate) Field, pub(crate) Frame<P>);
 
-impl Costs {
+impl<P: Position> Costs<P> {
     /// The least cost over all states, or `None` if `pos` was not reached or is outside the grid.
     #[must_use]
-    pub fn get(&self, pos: impl Into<Pos>) -> Option<u64> {
-        self.0.get(pos.into())
+    pub fn get(&self, pos: impl Into<P>) -> Option<u64> {
+        self.0.get(self.1.stack(pos))
     }
 
     /// The cells of a route from a start to `pos` that costs what [`get`](Self::get) says.
     #[must_use]
-    pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
-        self.0.path(pos.into(), false)
+    pub fn path_to(&self, pos: impl Into<P>) -> Option<Path<P>> {
+        self.0.path(self.1, pos.into(), false)
     }
 }
 
@@ -30,41 +30,41 @@ impl Costs {
 /// past the corner of a wall.
 #[derive(Clone, PartialEq, Eq)]
 #[doc(alias = "DijkstraMap")]
-pub struct FlowField(pub(crate) Field);
+pub struct FlowField<P = Pos>(pub(crate) Field, pub(crate) Frame<P>);
 
-impl FlowField {
+impl<P: Position> FlowField<P> {
     /// What a walker at `pos` pays to reach the cheapest start, plus that start's own cost. `None` on a wall,
     /// outside the grid, and where no way within the cost limit leads to a start.
     #[must_use]
-    pub fn get(&self, pos: impl Into<Pos>) -> Option<u64> {
-        self.0.get(pos.into())
+    pub fn get(&self, pos: impl Into<P>) -> Option<u64> {
+        self.0.get(self.1.stack(pos))
     }
 
     /// Where to move from `pos`. `None` where there is no value, and on a start that no other undercuts.
     #[must_use]
-    pub fn next_step(&self, pos: impl Into<Pos>) -> Option<Pos> {
-        self.0.next_step(pos.into())
+    pub fn next_step(&self, pos: impl Into<P>) -> Option<P> {
+        self.0.next_step(self.1.stack(pos)).map(|next| self.1.unstack(next))
     }
 
     /// The cells that [`next_step`](Self::next_step) leads through, from `pos` to a start.
     #[must_use]
-    pub fn path_from(&self, pos: impl Into<Pos>) -> Option<Path> {
-        self.0.path(pos.into(), true)
+    pub fn path_from(&self, pos: impl Into<P>) -> Option<Path<P>> {
+        self.0.path(self.1, pos.into(), true)
     }
 }
 
 macro_rules! cost_field {
     ($answer:ident) => {
-        impl $answer {
+        impl<P: Position> $answer<P> {
             /// Each cell that has a cost, with it, in reading order.
-            pub fn iter(&self) -> CostsIter<'_> {
-                self.0.iter()
+            pub fn iter(&self) -> CostsIter<'_, P> {
+                self.0.iter(self.1)
             }
 
             /// What [`get`](Self::get) says of every cell. For a whole map this is much faster than [`iter`](Self::iter).
             #[must_use]
-            pub fn to_grid(&self) -> Grid<Option<u64>> {
-                self.0.to_grid()
+            pub fn to_grid(&self) -> P::Grid<Option<u64>> {
+                self.1.unstack_grid(self.0.to_grid())
             }
 
             /// Whether every position and state that can be reached was. Only a cost limit makes it `false`.
@@ -74,16 +74,16 @@ macro_rules! cost_field {
             }
         }
 
-        impl<'a> IntoIterator for &'a $answer {
-            type Item = (Pos, u64);
-            type IntoIter = CostsIter<'a>;
+        impl<'a, P: Position> IntoIterator for &'a $answer<P> {
+            type Item = (P, u64);
+            type IntoIter = CostsIter<'a, P>;
 
-            fn into_iter(self) -> CostsIter<'a> {
+            fn into_iter(self) -> CostsIter<'a, P> {
                 self.iter()
             }
         }
 
-        impl fmt::Debug for $answer {
+        impl<P: Position> fmt::Debug for $answer<P> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 self.iter().fmt(f)
             }

@@ -5,7 +5,7 @@ use core::iter::FusedIterator;
 use super::field::Field;
 use super::path::Path;
 use crate::engine::ground::{CellMapIter, Slope};
-use crate::grid::{Grid, Pos};
+use crate::grid::{Frame, Pos, Position};
 
 /// The steps from the nearest start to every cell, from [`distances`](crate::Search::distances).
 ///
@@ -14,34 +14,42 @@ use crate::grid::{Grid, Pos};
 /// kept: `next_step` and `path_from` always make legal moves toward a start.
 #[derive(Clone)]
 #[doc(alias = "DijkstraMap")]
-pub struct Distances {
+pub struct Distances<P = Pos> {
+    pub(crate) frame: Frame<P>,
     pub(crate) outward: Field,
     /// The field of the reversed moves, where those differ.
     pub(crate) homeward: Option<Box<Field>>,
 }
 
 impl Distances {
+    /// The same, with its stacked cells as the user knows them.
+    pub(crate) fn framed<P>(self, frame: Frame<P>) -> Distances<P> {
+        Distances { frame, outward: self.outward, homeward: self.homeward }
+    }
+}
+
+impl<P: Position> Distances<P> {
     /// The steps from the nearest start to `pos`, or `None` if it was not reached or is outside the grid.
     #[must_use]
-    pub fn get(&self, pos: impl Into<Pos>) -> Option<u32> {
-        self.outward.cells.get(pos.into())
+    pub fn get(&self, pos: impl Into<P>) -> Option<u32> {
+        self.outward.cells.get(self.frame.stack(pos))
     }
 
     /// Each reached cell with its distance, in reading order.
-    pub fn iter(&self) -> DistancesIter<'_> {
-        DistancesIter(self.outward.cells.iter())
+    pub fn iter(&self) -> DistancesIter<'_, P> {
+        DistancesIter(self.outward.cells.iter(), self.frame)
     }
 
     /// What [`get`](Self::get) says of every cell. For a whole map this is much faster than [`iter`](Self::iter).
     #[must_use]
-    pub fn to_grid(&self) -> Grid<Option<u32>> {
-        self.outward.cells.to_grid(|distance| distance)
+    pub fn to_grid(&self) -> P::Grid<Option<u32>> {
+        self.frame.unstack_grid(self.outward.cells.to_grid(|distance| distance))
     }
 
     /// The reached cell with the greatest distance; of several, the first in reading order.
     #[must_use]
     #[doc(alias("furthest", "max"))]
-    pub fn farthest(&self) -> Option<(Pos, u32)> {
+    pub fn farthest(&self) -> Option<(P, u32)> {
         self.iter().min_by_key(|&(_, distance)| core::cmp::Reverse(distance))
     }
 
@@ -53,20 +61,20 @@ impl Distances {
 
     /// The move from `pos` toward the nearest start. `None` on a start, and where no way leads to one.
     #[must_use]
-    pub fn next_step(&self, pos: impl Into<Pos>) -> Option<Pos> {
-        self.homeward().next_step(pos.into())
+    pub fn next_step(&self, pos: impl Into<P>) -> Option<P> {
+        self.homeward().next_step(self.frame.stack(pos)).map(|next| self.frame.unstack(next))
     }
 
     /// A shortest path from `pos` to the nearest start.
     #[must_use]
-    pub fn path_from(&self, pos: impl Into<Pos>) -> Option<Path> {
-        self.homeward().path(pos.into(), true)
+    pub fn path_from(&self, pos: impl Into<P>) -> Option<Path<P>> {
+        self.homeward().path(self.frame, pos.into(), true)
     }
 
     /// A shortest path from the nearest start to `pos`.
     #[must_use]
-    pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
-        self.outward.path(pos.into(), false)
+    pub fn path_to(&self, pos: impl Into<P>) -> Option<Path<P>> {
+        self.outward.path(self.frame, pos.into(), false)
     }
 
     fn homeward(&self) -> &Field {
@@ -74,7 +82,7 @@ impl Distances {
     }
 }
 
-impl PartialEq for Distances {
+impl<P: Position> PartialEq for Distances<P> {
     fn eq(&self, other: &Self) -> bool {
         let [own, others] = [self, other]
             .map(|it| it.outward.on_footing().map(|it| it.expander().moves.clone().into_owned()));
@@ -82,18 +90,18 @@ impl PartialEq for Distances {
     }
 }
 
-impl Eq for Distances {}
+impl<P: Position> Eq for Distances<P> {}
 
-impl<'a> IntoIterator for &'a Distances {
-    type Item = (Pos, u32);
-    type IntoIter = DistancesIter<'a>;
+impl<'a, P: Position> IntoIterator for &'a Distances<P> {
+    type Item = (P, u32);
+    type IntoIter = DistancesIter<'a, P>;
 
-    fn into_iter(self) -> DistancesIter<'a> {
+    fn into_iter(self) -> DistancesIter<'a, P> {
         self.iter()
     }
 }
 
-impl fmt::Debug for Distances {
+impl<P: Position> fmt::Debug for Distances<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.iter().fmt(f)
     }
@@ -102,20 +110,20 @@ impl fmt::Debug for Distances {
 /// Cells with their distances, in reading order, from [`Distances::iter`].
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
-pub struct DistancesIter<'a>(CellMapIter<'a>);
+pub struct DistancesIter<'a, P = Pos>(CellMapIter<'a>, Frame<P>);
 
-impl Iterator for DistancesIter<'_> {
-    type Item = (Pos, u32);
+impl<P: Position> Iterator for DistancesIter<'_, P> {
+    type Item = (P, u32);
 
     #[inline]
-    fn next(&mut self) -> Option<(Pos, u32)> {
-        self.0.next()
+    fn next(&mut self) -> Option<(P, u32)> {
+        self.0.next().map(|(pos, distance)| (self.1.unstack(pos), distance))
     }
 }
 
-impl FusedIterator for DistancesIter<'_> {}
+impl<P: Position> FusedIterator for DistancesIter<'_, P> {}
 
-impl fmt::Debug for DistancesIter<'_> {
+impl<P: Position> fmt::Debug for DistancesIter<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.clone()).finish()
     }

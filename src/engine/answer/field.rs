@@ -1,5 +1,6 @@
 //! What `Distances`, `Costs` and `FlowField` all hold: a value for each cell reached, and the way back from it.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 use core::iter::{self, FusedIterator};
@@ -9,7 +10,7 @@ use super::tree::{self, TreeNode};
 use crate::budget::{Budget, Refused};
 use crate::collections::sort;
 use crate::engine::ground::{CellMap, CellMapIter, Code, CostMap, Edge, Expander, Slope, Terrain, Trip, Way};
-use crate::grid::{Grid, Pos, Shape};
+use crate::grid::{Frame, Grid, Pos, Position, Shape};
 
 /// The ground of a field, from which its ways back can be worked out. No step on it is free.
 #[derive(Clone)]
@@ -26,7 +27,7 @@ pub(crate) struct Footing {
 enum Trail {
     /// The numbers of the cells are their values.
     Derived {
-        footing: Footing,
+        footing: Box<Footing>,
         /// The starts that nothing undercuts, though another may tie with them, by their index in the grid.
         stops: Vec<u64>,
     },
@@ -79,7 +80,7 @@ impl Field {
             }
         }
         sort(&mut stops);
-        Self { cells, trail: Trail::Derived { footing, stops }, complete }
+        Self { cells, trail: Trail::Derived { footing: Box::new(footing), stops }, complete }
     }
 
     pub(crate) fn tree(cheapest: CellMap, tree: Vec<TreeNode>, complete: bool) -> Self {
@@ -120,8 +121,8 @@ impl Field {
         self.cells.get(pos).map(|number| self.cost(number))
     }
 
-    pub(super) fn iter(&self) -> CostsIter<'_> {
-        CostsIter { field: self, cells: self.cells.iter() }
+    pub(super) fn iter<P: Position>(&self, frame: Frame<P>) -> CostsIter<'_, P> {
+        CostsIter { field: self, cells: self.cells.iter(), frame }
     }
 
     #[inline]
@@ -156,21 +157,27 @@ impl Field {
     }
 
     /// The cells from `pos` back to a start, or the other way round.
-    pub(super) fn path(&self, pos: Pos, is_homeward: bool) -> Option<Path> {
+    pub(super) fn path<P: Position>(&self, frame: Frame<P>, pos: P, is_homeward: bool) -> Option<Path<P>> {
+        self.way(frame.stack(pos), is_homeward).map(|cells| Path(frame.unstack_all(cells)))
+    }
+
+    fn way(&self, pos: Pos, is_homeward: bool) -> Option<Vec<Pos>> {
         let first = (pos, self.cells.get(pos)?);
         let way_back = iter::successors(Some(first), |&(pos, number)| self.after(pos, number));
         let mut cells: Vec<Pos> = way_back.map(|(pos, _)| pos).collect();
         if !is_homeward {
             cells.reverse();
         }
-        Some(Path(cells))
+        Some(cells)
     }
 }
 
 /// How a field is stored, and which of several ways back it gives, is no part of the answer.
 impl PartialEq for Field {
     fn eq(&self, other: &Self) -> bool {
-        self.shape() == other.shape() && self.complete == other.complete && self.iter().eq(other.iter())
+        self.shape() == other.shape()
+            && self.complete == other.complete
+            && self.iter(Frame::PLANE).eq(other.iter(Frame::PLANE))
     }
 }
 
@@ -180,23 +187,24 @@ impl Eq for Field {}
 /// [`FlowField::iter`](crate::FlowField::iter).
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
-pub struct CostsIter<'a> {
+pub struct CostsIter<'a, P = Pos> {
+    frame: Frame<P>,
     field: &'a Field,
     cells: CellMapIter<'a>,
 }
 
-impl Iterator for CostsIter<'_> {
-    type Item = (Pos, u64);
+impl<P: Position> Iterator for CostsIter<'_, P> {
+    type Item = (P, u64);
 
     #[inline]
-    fn next(&mut self) -> Option<(Pos, u64)> {
-        self.cells.next().map(|(pos, number)| (pos, self.field.cost(number)))
+    fn next(&mut self) -> Option<(P, u64)> {
+        self.cells.next().map(|(pos, number)| (self.frame.unstack(pos), self.field.cost(number)))
     }
 }
 
-impl FusedIterator for CostsIter<'_> {}
+impl<P: Position> FusedIterator for CostsIter<'_, P> {}
 
-impl fmt::Debug for CostsIter<'_> {
+impl<P: Position> fmt::Debug for CostsIter<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.clone()).finish()
     }

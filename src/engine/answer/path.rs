@@ -2,16 +2,16 @@ use alloc::vec::Vec;
 use core::iter::Copied;
 use core::slice;
 
-use crate::grid::Pos;
+use crate::grid::{Pos, Position};
 
 /// A way from a start to a goal, in which each cell is one legal move from the last.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Path(pub(crate) Vec<Pos>);
+pub struct Path<P = Pos>(pub(crate) Vec<P>);
 
-impl Path {
+impl<P: Position> Path<P> {
     /// The cells in order, with both ends. There is at least one.
     #[must_use]
-    pub fn cells(&self) -> &[Pos] {
+    pub fn cells(&self) -> &[P] {
         &self.0
     }
 
@@ -24,38 +24,38 @@ impl Path {
 
     /// The first cell: of several starts, the one that was used.
     #[must_use]
-    pub fn start(&self) -> Pos {
+    pub fn start(&self) -> P {
         self.0[0]
     }
 
     /// The last cell: of several goals, the one that was reached.
     #[must_use]
     #[doc(alias = "goal")]
-    pub fn end(&self) -> Pos {
+    pub fn end(&self) -> P {
         self.0[self.steps()]
     }
 
     /// Where the first move lands, or `None` if the path has no moves.
     #[must_use]
-    pub fn next_step(&self) -> Option<Pos> {
+    pub fn next_step(&self) -> Option<P> {
         self.0.get(1).copied()
     }
 
     /// The cells in order.
-    pub fn iter(&self) -> Copied<slice::Iter<'_, Pos>> {
+    pub fn iter(&self) -> Copied<slice::Iter<'_, P>> {
         self.cells().iter().copied()
     }
 
     /// The cells, to keep.
     #[must_use]
-    pub fn into_cells(self) -> Vec<Pos> {
+    pub fn into_cells(self) -> Vec<P> {
         self.0
     }
 }
 
-impl<'a> IntoIterator for &'a Path {
-    type Item = Pos;
-    type IntoIter = Copied<slice::Iter<'a, Pos>>;
+impl<'a, P: Position> IntoIterator for &'a Path<P> {
+    type Item = P;
+    type IntoIter = Copied<slice::Iter<'a, P>>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()

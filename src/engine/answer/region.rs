@@ -8,7 +8,7 @@ use core::ops::Range;
 use crate::bitmap::bits::{self, SIDE, WORD};
 use crate::bitmap::blocks::BlockLayout;
 use crate::bitmap::classify::classify;
-use crate::grid::{Grid, Pos, Shape};
+use crate::grid::{Frame, Grid, Grid3, Pos, Pos3, Position, Shape};
 
 /// The bits of each byte, lowest first.
 static UNPACKED: [[bool; SIDE]; 256] = {
@@ -24,7 +24,8 @@ static UNPACKED: [[bool; SIDE]; 256] = {
 /// A set of cells of one grid, at one bit a cell: what a [`flood`](crate::Search::flood) reached, or a
 /// [field of view](Grid::field_of_view).
 #[derive(Clone)]
-pub struct Region {
+pub struct Region<P = Pos> {
+    frame: Frame<P>,
     /// That of the grid.
     shape: Shape,
     /// The top left cell of the window that holds all the cells. It is also that of one of the grid's blocks.
@@ -47,7 +48,7 @@ impl Region {
         debug_assert!(corner.row + layout.shape().rows <= shape.rows);
         debug_assert!(corner.col + layout.shape().cols <= shape.cols);
         let len = blocks.iter().map(|block| block.count_ones() as usize).sum();
-        Self { shape, corner, layout, blocks, len }
+        Self { frame: Frame::PLANE, shape, corner, layout, blocks, len }
     }
 
     /// The union of some rectangles of rows and columns, none of them empty, in a window that just holds them.
@@ -83,39 +84,10 @@ impl Region {
         Self::from_blocks(shape, blocks)
     }
 
-    /// Whether `pos` is in the region. A position outside the grid is not.
-    #[must_use]
-    pub fn contains(&self, pos: impl Into<Pos>) -> bool {
-        let pos = pos.into();
-        // What is above the window, or left of it, wraps round to beyond it.
-        let pos = Pos::new(pos.row.wrapping_sub(self.corner.row), pos.col.wrapping_sub(self.corner.col));
-        self.layout.shape().contains(pos) && self.blocks[self.layout.block(pos)] & bits::bit(pos) != 0
-    }
-
-    /// As [`contains`](Self::contains), but `None` outside the grid: one cell of [`to_grid`](Self::to_grid).
-    #[must_use]
-    pub fn get(&self, pos: impl Into<Pos>) -> Option<bool> {
-        let pos = pos.into();
-        self.shape.contains(pos).then(|| self.contains(pos))
-    }
-
-    /// The number of cells.
-    #[must_use]
-    #[doc(alias = "area")]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    /// Whether there are no cells.
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
-    /// The cells in reading order.
-    pub fn iter(&self) -> RegionIter<'_> {
-        let first = Pos::default();
-        RegionIter { region: self, first, cells: self.row_word(first), left: self.len }
+    /// The same, with its stacked cells as the user knows them.
+    pub(crate) fn framed<P>(self, frame: Frame<P>) -> Region<P> {
+        let Self { shape, corner, layout, blocks, len, .. } = self;
+        Region { frame, shape, corner, layout, blocks, len }
     }
 
     /// The positions in the region whose cell in `grid` is `wanted`, in reading order.
@@ -138,29 +110,62 @@ impl Region {
     #[track_caller]
     pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
         assert!(self.is_of(grid.shape()), "the region is of a grid of another size");
-        // First as words, so that the positions can be counted, and written with no check of their room.
-        let mut words = Vec::new();
-        let mut total = 0;
-        for row in 0..self.layout.shape().rows {
-            for (number, cells) in grid.as_slice()[self.row_indices(row)].chunks(WORD).enumerate() {
-                let first = Pos::new(row, number * WORD);
-                let mut found = self.row_word(first);
-                if found != 0 {
-                    let mut matches = [0; WORD];
-                    classify(cells, &mut matches, |_, cell| u8::from(wanted(cell)));
-                    found &= bits::pack_bits(&matches);
-                }
-                if found != 0 {
-                    total += found.count_ones() as usize;
-                    words.push((self.in_grid(first), found, total));
-                }
-            }
-        }
-        let mut positions = Vec::with_capacity(total);
-        for (first, mut found, total) in words {
-            positions.extend((positions.len()..total).map(move |_| take_first(&mut found, first)));
-        }
-        positions
+        self.find_in_rows(|row| &grid.as_slice()[self.row_indices(row)], wanted)
+    }
+}
+
+impl Region<Pos3> {
+    /// The positions in the region whose cell in `grid` is `wanted`, in order. It is also asked about cells nearby.
+    ///
+    /// # Panics
+    /// If `grid` is not the size of the one that was searched.
+    #[must_use]
+    #[track_caller]
+    pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid3<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos3> {
+        assert!(self.frame.floors == grid.size, "the region is of a grid of another size");
+        debug_assert_eq!(self.corner, Pos::default());
+        let cells_of = |row| {
+            let first = grid.checked_index(self.frame.unstack(Pos::new(row, 0)));
+            first.map_or(&[][..], |first| &grid.as_slice()[first..][..grid.cols()])
+        };
+        self.find_in_rows(cells_of, wanted)
+    }
+}
+
+impl<P: Position> Region<P> {
+    /// Whether `pos` is in the region. A position outside the grid is not.
+    #[must_use]
+    pub fn contains(&self, pos: impl Into<P>) -> bool {
+        let pos = self.frame.stack(pos);
+        // What is above the window, or left of it, wraps round to beyond it.
+        let pos = Pos::new(pos.row.wrapping_sub(self.corner.row), pos.col.wrapping_sub(self.corner.col));
+        self.layout.shape().contains(pos) && self.blocks[self.layout.block(pos)] & bits::bit(pos) != 0
+    }
+
+    /// As [`contains`](Self::contains), but `None` outside the grid: one cell of [`to_grid`](Self::to_grid).
+    #[must_use]
+    pub fn get(&self, pos: impl Into<P>) -> Option<bool> {
+        let pos = pos.into();
+        self.shape.contains(self.frame.stack(pos)).then(|| self.contains(pos))
+    }
+
+    /// The number of cells.
+    #[must_use]
+    #[doc(alias = "area")]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no cells.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The cells in reading order.
+    pub fn iter(&self) -> RegionIter<'_, P> {
+        let first = Pos::default();
+        RegionIter { region: self, first, cells: self.row_word(first), left: self.len }
     }
 
     /// A grid of the size that was searched, with `true` for the cells of the region.
@@ -176,7 +181,7 @@ impl Region {
     #[must_use]
     #[doc(alias("mask", "dense"))]
     #[expect(clippy::missing_panics_doc, reason = "it cannot")]
-    pub fn to_grid(&self) -> Grid<bool> {
+    pub fn to_grid(&self) -> P::Grid<bool> {
         let mut cells = vec![false; self.shape.len()];
         for row in 0..self.layout.shape().rows {
             let blocks = &self.blocks[self.layout.block(Pos::new(row, 0))..];
@@ -187,7 +192,42 @@ impl Region {
             }
             rest.copy_from_slice(&unpacked(blocks[whole.len()])[..rest.len()]);
         }
-        Grid::from_vec(self.shape.rows, self.shape.cols, cells).expect("a grid of this shape was searched")
+        let stacked = Grid::from_vec(self.shape.rows, self.shape.cols, cells);
+        self.frame.unstack_grid(stacked.expect("a grid of this shape was searched"))
+    }
+
+    /// `cells_of` gives the user's cells in a row of the window.
+    #[inline]
+    fn find_in_rows<'g, T: 'g>(
+        &self,
+        cells_of: impl Fn(usize) -> &'g [T],
+        wanted: impl Fn(&T) -> bool,
+    ) -> Vec<P> {
+        // First as words, so that the positions can be counted, and written with no check of their room.
+        let mut words = Vec::new();
+        let mut total = 0;
+        for row in 0..self.layout.shape().rows {
+            for (number, cells) in cells_of(row).chunks(WORD).enumerate() {
+                let first = Pos::new(row, number * WORD);
+                let mut found = self.row_word(first);
+                if found != 0 {
+                    let mut matches = [0; WORD];
+                    classify(cells, &mut matches, |_, cell| u8::from(wanted(cell)));
+                    found &= bits::pack_bits(&matches);
+                }
+                if found != 0 {
+                    total += found.count_ones() as usize;
+                    words.push((self.in_grid(first), found, total));
+                }
+            }
+        }
+        let mut positions = Vec::with_capacity(total);
+        for (first, mut found, total) in words {
+            positions.extend(
+                (positions.len()..total).map(move |_| self.frame.unstack(take_first(&mut found, first))),
+            );
+        }
+        positions
     }
 
     /// Whether the grid has this shape. All grids with no cells count as one.
@@ -250,19 +290,19 @@ fn take_first(word: &mut u64, first: Pos) -> Pos {
     Pos::new(first.row, first.col + along)
 }
 
-impl<'a> IntoIterator for &'a Region {
-    type Item = Pos;
-    type IntoIter = RegionIter<'a>;
+impl<'a, P: Position> IntoIterator for &'a Region<P> {
+    type Item = P;
+    type IntoIter = RegionIter<'a, P>;
 
-    fn into_iter(self) -> RegionIter<'a> {
+    fn into_iter(self) -> RegionIter<'a, P> {
         self.iter()
     }
 }
 
 /// The regions of all grids with no cells are equal.
-impl PartialEq for Region {
+impl<P: Position> PartialEq for Region<P> {
     fn eq(&self, other: &Self) -> bool {
-        if !self.is_of(other.shape) || self.len != other.len {
+        if self.frame != other.frame || !self.is_of(other.shape) || self.len != other.len {
             false
         } else if self.corner == other.corner && self.layout == other.layout {
             self.blocks == other.blocks
@@ -272,16 +312,16 @@ impl PartialEq for Region {
     }
 }
 
-impl Eq for Region {}
+impl<P: Position> Eq for Region<P> {}
 
-impl Hash for Region {
+impl<P: Position> Hash for Region<P> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.len.hash(state);
         self.filled_blocks().for_each(|block| block.hash(state));
     }
 }
 
-impl fmt::Debug for Region {
+impl<P: Position> fmt::Debug for Region<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self).finish()
     }
@@ -290,19 +330,19 @@ impl fmt::Debug for Region {
 /// The cells of a region in reading order, from [`Region::iter`].
 #[derive(Clone, Debug)]
 #[must_use = "iterators are lazy"]
-pub struct RegionIter<'a> {
-    region: &'a Region,
+pub struct RegionIter<'a, P: Position = Pos> {
+    region: &'a Region<P>,
     /// Where the word in hand begins, in the window.
     first: Pos,
     cells: u64,
     left: usize,
 }
 
-impl Iterator for RegionIter<'_> {
-    type Item = Pos;
+impl<P: Position> Iterator for RegionIter<'_, P> {
+    type Item = P;
 
     #[inline]
-    fn next(&mut self) -> Option<Pos> {
+    fn next(&mut self) -> Option<P> {
         self.left = self.left.checked_sub(1)?;
         while self.cells == 0 {
             self.first.col += WORD;
@@ -311,7 +351,7 @@ impl Iterator for RegionIter<'_> {
             }
             self.cells = self.region.row_word(self.first);
         }
-        Some(take_first(&mut self.cells, self.region.in_grid(self.first)))
+        Some(self.region.frame.unstack(take_first(&mut self.cells, self.region.in_grid(self.first))))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -319,6 +359,6 @@ impl Iterator for RegionIter<'_> {
     }
 }
 
-impl ExactSizeIterator for RegionIter<'_> {}
+impl<P: Position> ExactSizeIterator for RegionIter<'_, P> {}
 
-impl FusedIterator for RegionIter<'_> {}
+impl<P: Position> FusedIterator for RegionIter<'_, P> {}

@@ -2,13 +2,13 @@ use alloc::vec::Vec;
 use core::iter::Copied;
 use core::slice;
 
-use crate::grid::Pos;
+use crate::grid::{Frame, Pos, Position};
 
 /// A cheapest way from a start to a goal, with the walker's state along it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Route<S = ()> {
+pub struct Route<S = (), P = Pos> {
     pub(crate) cost: u64,
-    pub(crate) cells: Vec<Pos>,
+    pub(crate) cells: Vec<P>,
     pub(crate) states: Vec<S>,
 }
 
@@ -20,9 +20,15 @@ impl Route {
     pub(crate) fn in_state<S: Clone>(self, state: &S) -> Route<S> {
         Route { cost: self.cost, states: alloc::vec![state.clone(); self.cells.len()], cells: self.cells }
     }
+
+    /// The same, with its stacked cells as the user knows them.
+    #[inline]
+    pub(crate) fn framed<P: Position>(self, frame: Frame<P>) -> Route<(), P> {
+        Route { cost: self.cost, cells: frame.unstack_all(self.cells), states: self.states }
+    }
 }
 
-impl<S> Route<S> {
+impl<S, P: Position> Route<S, P> {
     /// The cost of all the moves, and of the start if it had one.
     #[must_use]
     pub fn cost(&self) -> u64 {
@@ -31,7 +37,7 @@ impl<S> Route<S> {
 
     /// The start, and then where each move lands. Cells that a move jumps over are not listed.
     #[must_use]
-    pub fn cells(&self) -> &[Pos] {
+    pub fn cells(&self) -> &[P] {
         &self.cells
     }
 
@@ -49,37 +55,37 @@ impl<S> Route<S> {
 
     /// The first cell: of several starts, the one that was used.
     #[must_use]
-    pub fn start(&self) -> Pos {
+    pub fn start(&self) -> P {
         self.cells[0]
     }
 
     /// The last cell: of several goals, the one that was reached.
     #[must_use]
-    pub fn end(&self) -> Pos {
+    pub fn end(&self) -> P {
         self.cells[self.steps()]
     }
 
     /// Where the first move lands, or `None` if the route has no moves.
     #[must_use]
-    pub fn next_step(&self) -> Option<Pos> {
+    pub fn next_step(&self) -> Option<P> {
         self.cells.get(1).copied()
     }
 
     /// The cells in order.
-    pub fn iter(&self) -> Copied<slice::Iter<'_, Pos>> {
+    pub fn iter(&self) -> Copied<slice::Iter<'_, P>> {
         self.cells().iter().copied()
     }
 
     /// The cells, to keep.
     #[must_use]
-    pub fn into_cells(self) -> Vec<Pos> {
+    pub fn into_cells(self) -> Vec<P> {
         self.cells
     }
 }
 
-impl<'a, S> IntoIterator for &'a Route<S> {
-    type Item = Pos;
-    type IntoIter = Copied<slice::Iter<'a, Pos>>;
+impl<'a, S, P: Position> IntoIterator for &'a Route<S, P> {
+    type Item = P;
+    type IntoIter = Copied<slice::Iter<'a, P>>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()

@@ -5,13 +5,13 @@ use super::field::Field;
 use super::region::Region;
 use crate::collections::sort;
 use crate::engine::ground::Slope;
-use crate::grid::Pos;
+use crate::grid::{Frame, Pos, Position};
 
 /// Every shortest path to one goal at once, from [`all_paths_to`](crate::Search::all_paths_to).
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ShortestPaths {
+pub struct ShortestPaths<P: Position = Pos> {
     steps: usize,
-    region: Region,
+    region: Region<P>,
     count: Option<u64>,
 }
 
@@ -43,6 +43,13 @@ impl ShortestPaths {
         Some(Self { steps, region: Region::from_cells(field.cells.shape(), cells), count })
     }
 
+    /// The same, with its stacked cells as the user knows them.
+    pub(crate) fn framed<P: Position>(self, frame: Frame<P>) -> ShortestPaths<P> {
+        ShortestPaths { steps: self.steps, region: self.region.framed(frame), count: self.count }
+    }
+}
+
+impl<P: Position> ShortestPaths<P> {
     /// The number of moves in each of the paths.
     #[must_use]
     pub fn steps(&self) -> usize {
@@ -51,7 +58,7 @@ impl ShortestPaths {
 
     /// The cells that lie on at least one of the paths, with their ends.
     #[must_use]
-    pub fn region(&self) -> &Region {
+    pub fn region(&self) -> &Region<P> {
         &self.region
     }
 

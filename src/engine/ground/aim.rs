@@ -1,8 +1,17 @@
+//! The estimate for terrain: the straight line, the landmarks, and what links can save.
+//!
+//! A link that costs less than the straight line between its ends is a *shortcut*. A way either takes none, and
+//! costs at least the straight line, or goes to the *gate* of one and on from there.
+
+use alloc::vec::Vec;
+
 use super::heuristic::Heuristic;
+use super::links::{Exit, Links};
 use super::prepared::Prepared;
 use super::terrain::Terrain;
 use super::trip::Trip;
 use crate::bitmap::passability::Passability;
+use crate::engine::tuning::links::{MOST_GATES, MOST_WEIGHED};
 use crate::grid::Pos;
 
 /// A consistent estimate of the cost to the nearest goal, for every kernel that searches terrain.
@@ -12,6 +21,16 @@ pub(crate) struct Aim<'a> {
     least: u64,
     /// If its landmarks lead to a goal.
     prepared: Option<&'a Prepared>,
+    gates: Vec<Gate>,
+    /// Where there are too many gates to list: the least that any way by one costs.
+    cap: u64,
+}
+
+struct Gate {
+    pos: Pos,
+    exit: Exit,
+    /// The estimate for a way that begins with this link.
+    onward: u64,
 }
 
 impl<'a> Aim<'a> {
@@ -21,20 +40,73 @@ impl<'a> Aim<'a> {
             |prepared: &Prepared| trip.goals.iter().any(|&goal| prepared.labels.may_lead(trip.starts, goal));
         let prepared =
             terrain.prepared.filter(|prepared| prepared.landmarks.count > 0 && has_a_way(prepared));
-        Self { heuristic: terrain.expander.heuristic, goals: trip.goals, least, prepared }
+        let heuristic = terrain.expander.heuristic;
+        let mut aim =
+            Self { heuristic, goals: trip.goals, least, prepared, gates: Vec::new(), cap: u64::MAX };
+        match terrain.expander.links.len() {
+            0 => {}
+            // Landmarks allow for links by themselves.
+            count if count > MOST_WEIGHED && aim.has_landmarks() => aim.cap = 0,
+            _ => aim.allow_for(&terrain.expander.links),
+        }
+        aim
+    }
+
+    fn allow_for(&mut self, links: &Links) {
+        let climbs = links.iter().filter_map(|(from, exit)| {
+            exit.cost
+                .checked_sub(self.straight(from, exit.to))?
+                .checked_div(self.heuristic.floors_apart(from, exit.to))
+        });
+        self.heuristic.per_floor = climbs.min().unwrap_or(0);
+        let mut cap = u64::MAX;
+        for (pos, exit) in links.iter() {
+            if exit.cost < self.straight(pos, exit.to) {
+                let onward =
+                    self.goals.iter().map(|&goal| self.straight(exit.to, goal)).fold(u64::MAX, u64::min);
+                let onward = onward.saturating_add(exit.cost);
+                cap = cap.min(onward);
+                self.gates.extend((self.gates.len() <= MOST_GATES).then_some(Gate { pos, exit, onward }));
+            }
+        }
+        if self.gates.len() > MOST_GATES {
+            self.gates.clear();
+            self.cap = cap;
+        }
+        // Bellman and Ford's algorithm, for the ways that take several shortcuts.
+        let mut has_changed = true;
+        while core::mem::take(&mut has_changed) {
+            for number in 0..self.gates.len() {
+                let Gate { exit, onward, .. } = self.gates[number];
+                self.gates[number].onward = self.by_shortcut(exit.to).saturating_add(exit.cost).min(onward);
+                has_changed |= self.gates[number].onward < onward;
+            }
+        }
     }
 
     pub(crate) fn has_landmarks(&self) -> bool {
         self.prepared.is_some()
     }
 
+    #[inline]
+    fn straight(&self, from: Pos, to: Pos) -> u64 {
+        self.heuristic.cost(from, to, self.least)
+    }
+
+    #[inline(never)]
+    fn by_shortcut(&self, from: Pos) -> u64 {
+        let ways = self.gates.iter().map(|gate| self.straight(from, gate.pos).saturating_add(gate.onward));
+        ways.fold(u64::MAX, u64::min)
+    }
+
     /// From an open cell.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it runs for every node")]
     pub(crate) fn cost(&self, from: Pos) -> u64 {
+        let by_shortcut = if self.gates.is_empty() { self.cap } else { self.by_shortcut(from) };
         let mut nearest = u64::MAX;
         for &goal in self.goals {
-            let mut cost = self.heuristic.cost(from, goal, self.least);
+            let mut cost = self.straight(from, goal).min(by_shortcut);
             if let Some(Prepared { map, landmarks, .. }) = self.prepared {
                 cost = cost.max(landmarks.between(map.layout.index(from), map.layout.index(goal)));
             }

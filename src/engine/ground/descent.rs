@@ -9,7 +9,8 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::iter;
 
-use super::expander::{Edge, Expander, Way};
+use super::edge::{Edge, Way};
+use super::expander::Expander;
 use super::terrain::Terrain;
 use crate::budget::{Budget, Refused, WORK_PER_NODE};
 use crate::collections::interner::Interner;

@@ -4,10 +4,13 @@ use alloc::borrow::Cow;
 use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
+use super::edge::{Edge, Way};
 use super::heuristic::Heuristic;
+use super::links::Links;
+use super::solid::Solid;
 use super::trip::Trip;
 use super::weights::Weights;
-use crate::grid::{Connectivity, Corners, Grid, Neighbourhood, Pos, Shape};
+use crate::grid::{Connectivity, Corners, Grid, Layout, Neighbourhood, Pos, Shape};
 
 /// One move, as the rule of a [`StepCost`](crate::StepCost) sees it.
 #[derive(Debug)]
@@ -33,37 +36,24 @@ impl<T> Clone for Step<'_, T> {
 
 impl<T> Copy for Step<'_, T> {}
 
-/// The steps out of a cell, or those into it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Way {
-    OutOf,
-    Into,
-}
-
-/// A legal step, seen from one of its ends.
-#[derive(Clone, Copy)]
-pub(crate) struct Edge {
-    /// The other end.
-    pub(crate) pos: Pos,
-    /// The rule's cost times the weight, if that fits.
-    pub(crate) price: Option<u64>,
-    pub(crate) is_diagonal: bool,
-    /// Only a start can take such a step.
-    pub(crate) leaves_a_wall: bool,
-}
-
 type Offset = (isize, isize);
 
 pub(crate) struct Expander<'a> {
     pub(crate) shape: Shape,
     pub(crate) moves: Cow<'a, Neighbourhood>,
     pub(crate) weights: Weights,
+    /// The weight of a move along three axes.
+    pub(crate) corner_weight: u64,
+    pub(crate) links: Cow<'a, Links>,
     pub(crate) has_thin_walls: bool,
     pub(crate) promised_least: Option<u64>,
     // `refresh` derives the rest.
     pub(crate) connectivity: Option<Connectivity>,
     /// As `connectivity`, but for cells away from the edges, where it does not matter whether those are joined.
     inland: Option<Connectivity>,
+    /// The same, if a move from there needs no second look at a side, and none at the floors.
+    plain_inland: Option<Connectivity>,
+    is_solid: bool,
     pub(crate) heuristic: Heuristic,
     /// One more than the least cost on the grid, or 0 if it is not known. Not every target has 64-bit atomics.
     scanned_least: AtomicUsize,
@@ -81,12 +71,15 @@ impl Expander<'_> {
             shape,
             moves: Cow::Owned(Neighbourhood::FOUR),
             weights: Weights::UNIT,
+            corner_weight: 1,
+            links: Cow::Owned(Links::NONE),
             has_thin_walls: false,
             promised_least: None,
             connectivity: Some(Connectivity::Four),
             inland: Some(Connectivity::Four),
-            heuristic: Heuristic::new(shape, &Neighbourhood::FOUR, Weights::UNIT),
-
+            plain_inland: Some(Connectivity::Four),
+            is_solid: false,
+            heuristic: Heuristic::new(shape, &Neighbourhood::FOUR, Weights::UNIT, 1),
             scanned_least: AtomicUsize::new(0),
         }
     }
@@ -100,15 +93,24 @@ impl Expander<'_> {
 
     pub(crate) fn to_static(&self) -> Expander<'static> {
         let moves = Cow::Owned(Neighbourhood::clone(&self.moves));
-        Expander { moves, scanned_least: AtomicUsize::new(0), ..*self }
+        let links = Cow::Owned(Links::clone(&self.links));
+        Expander { moves, links, scanned_least: AtomicUsize::new(0), ..*self }
+    }
+
+    /// A copy that borrows the moves and the links.
+    pub(crate) fn lent(&self) -> Expander<'_> {
+        let moves = Cow::Borrowed(&*self.moves);
+        Expander { moves, links: Cow::Borrowed(&*self.links), scanned_least: AtomicUsize::new(0), ..*self }
     }
 
     /// Follows a change of an option, or of the costs.
     pub(crate) fn refresh(&mut self) {
         self.connectivity = self.moves.connectivity();
         self.inland = self.connectivity.or_else(|| self.moves.inland_connectivity());
-        self.heuristic = Heuristic::new(self.shape, &self.moves, self.weights);
-
+        self.plain_inland =
+            self.inland.filter(|_| !self.has_thin_walls && self.moves.layout() != Layout::Fenced);
+        self.is_solid = self.moves.layout() == Layout::Solid;
+        self.heuristic = Heuristic::new(self.shape, &self.moves, self.weights, self.corner_weight);
         self.scanned_least = AtomicUsize::new(0);
     }
 
@@ -128,10 +130,39 @@ impl Expander<'_> {
         self.scanned_least.store(least.saturating_add(1), Ordering::Relaxed);
     }
 
-    /// Whether eight-way routes of different length can cost the same on even ground.
+    /// Whether routes of different length can cost the same on even ground.
     pub(crate) fn has_ties(&self) -> bool {
         let Weights { straight, diagonal } = self.weights;
-        (diagonal == straight || Some(diagonal) == straight.checked_mul(2)) && self.is_eight_way()
+        let axes = if self.is_eight_way() { 2 } else { self.moves.solid_axes() };
+        axes > 1 && (diagonal == straight || Some(diagonal) == straight.checked_mul(2))
+            || axes > 2 && self.corner_weight == diagonal
+    }
+
+    /// Whether some moves go between floors.
+    #[inline]
+    pub(crate) fn is_solid(&self) -> bool {
+        self.is_solid
+    }
+
+    /// The moves, if some go between floors.
+    pub(crate) fn solid(&self) -> Option<Solid> {
+        Some(Solid {
+            floors: self.moves.floors().filter(|_| self.is_solid)?,
+            axes: self.moves.solid_axes(),
+            corners: self.moves.corners(),
+            weights: self.weights_by_axes(),
+        })
+    }
+
+    /// Whether the kernels for whole fields have these moves.
+    pub(crate) fn fills_whole_fields(&self) -> bool {
+        self.connectivity.is_some() || self.is_solid
+    }
+
+    /// The weights of moves along one axis, two and three.
+    #[inline]
+    pub(crate) fn weights_by_axes(&self) -> [u64; 3] {
+        [self.weights.straight, self.weights.diagonal, self.corner_weight]
     }
 
     pub(crate) fn is_eight_way(&self) -> bool {
@@ -154,6 +185,12 @@ impl Expander<'_> {
         cost: impl Fn(Pos) -> Option<u64>,
         mut take: impl FnMut(Edge),
     ) {
+        if self.is_solid || !self.links.is_empty() {
+            self.rare_edges(pos, way, &cost, &mut take);
+            if self.is_solid {
+                return;
+            }
+        }
         let own = if way == Way::Into { cost(pos) } else { None };
         if way == Way::Into && own.is_none() {
             return;
@@ -172,6 +209,18 @@ impl Expander<'_> {
                 pass_on(other, toward, cost(other));
             }
         });
+    }
+
+    /// The links, and all the steps if some go between floors. Out of line, to keep small the callers' loops.
+    #[inline(never)]
+    fn rare_edges(&self, pos: Pos, way: Way, cost: &dyn Fn(Pos) -> Option<u64>, take: &mut dyn FnMut(Edge)) {
+        for exit in self.links.exits(pos).iter().filter(|exit| cost(pos).is_some() && cost(exit.to).is_some())
+        {
+            take(Edge { pos: exit.to, price: Some(exit.cost), is_diagonal: false, leaves_a_wall: false });
+        }
+        if let Some(solid) = self.solid() {
+            solid.edges(pos, way, cost, take);
+        }
     }
 
     /// Passes on each legal step out of a cell, or into it, where a `rule` judges each step.
@@ -212,7 +261,7 @@ impl Expander<'_> {
     #[inline]
     fn connectivity_round(&self, Pos { row, col }: Pos) -> Option<Connectivity> {
         let is_inland = row > 0 && col > 0 && row + 1 < self.shape.rows && col + 1 < self.shape.cols;
-        self.inland.filter(|_| is_inland && !self.has_thin_walls)
+        self.plain_inland.filter(|_| is_inland)
     }
 
     /// Passes on each offset, with the one that leads to the step's other end.

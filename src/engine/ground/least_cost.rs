@@ -3,62 +3,77 @@
 //! Take a window round the starts and one round the goals, each `steps` moves wide, and the least cost in
 //! them. A route either stays inside the two, or takes its first `steps` moves in one and its last in the
 //! other. So no route that costs less than twice `steps` of the cheapest moves can be helped by anything
-//! outside, and the windows need only grow as the search gets dearer.
+//! outside, and the windows need only grow as the search gets dearer. A link in one could lead anywhere.
 
 use core::ops::Range;
 
 use super::terrain::Terrain;
 use super::trip::Trip;
-use crate::grid::Pos;
+use crate::grid::{Floors, Pos};
 
 /// Once a search has come one part in this many of the way, it scans for the whole way at once.
 const NEAR_SHARE: u64 = 8;
 
+/// Floors, rows and columns. A plain grid has one floor.
 #[derive(Clone)]
-struct Window {
-    rows: Range<usize>,
-    cols: Range<usize>,
-}
+struct Window([Range<usize>; 3]);
 
 impl Window {
-    const EMPTY: Self = Self { rows: 0..0, cols: 0..0 };
+    const EMPTY: Self = Self([0..0, 0..0, 0..0]);
 
-    fn round(cells: &[Pos]) -> Self {
-        let join =
-            |one: Range<usize>, other: Range<usize>| one.start.min(other.start)..one.end.max(other.end);
-        cells
-            .iter()
-            .map(|&Pos { row, col }| Self { rows: row..row + 1, cols: col..col + 1 })
-            .reduce(|one, other| Self { rows: join(one.rows, other.rows), cols: join(one.cols, other.cols) })
-            .unwrap_or(Self::EMPTY)
+    fn round(cells: &[Pos], floors: Floors) -> Self {
+        let mut hull = Self::EMPTY;
+        for (number, &pos) in cells.iter().enumerate() {
+            for (span, at) in hull.0.iter_mut().zip(Self::place(pos, floors)) {
+                *span = if number == 0 { at..at + 1 } else { span.start.min(at)..span.end.max(at + 1) };
+            }
+        }
+        hull
+    }
+
+    #[inline]
+    fn place(pos: Pos, floors: Floors) -> [usize; 3] {
+        if floors == Floors::NONE {
+            [0, pos.row, pos.col]
+        } else {
+            <(_, _, _)>::from(floors.unstack(pos)).into()
+        }
     }
 
     fn area(&self) -> usize {
-        self.rows.len() * self.cols.len()
+        self.0.iter().map(Range::len).product()
     }
 
-    /// Its parts above, below, left and right of `inner`, which it holds.
-    fn outside_of(&self, inner: &Self) -> [Self; 4] {
-        let Self { rows, cols } = self.clone();
-        let inner =
-            if inner.area() == 0 { &Self { rows: rows.end..rows.end, cols: cols.clone() } } else { inner };
-        [
-            Self { rows: rows.start..inner.rows.start, cols: cols.clone() },
-            Self { rows: inner.rows.end..rows.end, cols: cols.clone() },
-            Self { rows: inner.rows.clone(), cols: cols.start..inner.cols.start },
-            Self { rows: inner.rows.clone(), cols: inner.cols.end..cols.end },
-        ]
+    /// The lesser of `least` and the least cost in the window, outside of `inner`, which it holds.
+    fn least_outside_of(mut self, inner: &Self, terrain: Terrain<'_>, mut least: u64) -> u64 {
+        if inner.area() == 0 {
+            return self.least_cost(terrain, least);
+        }
+        for (axis, inner) in inner.0.iter().enumerate() {
+            let outer = self.0[axis].clone();
+            for side in [outer.start..inner.start, inner.end..outer.end] {
+                self.0[axis] = side;
+                least = self.least_cost(terrain, least);
+            }
+            self.0[axis] = inner.clone();
+        }
+        least
     }
 
     /// The lesser of `least` and the least cost in the window.
-    fn least_cost(self, terrain: Terrain<'_>, mut least: u64) -> u64 {
-        let Self { mut rows, cols } = self;
-        while !rows.is_empty() && !cols.is_empty() && least > 0 {
-            if least == 1 {
-                return u64::from(!terrain.cheapest().has_free_step(rows, cols));
+    fn least_cost(&self, terrain: Terrain<'_>, mut least: u64) -> u64 {
+        let [floors, rows, cols] = &self.0;
+        let pitch = terrain.expander.moves.floors().map_or(0, Floors::pitch);
+        for floor in floors.clone() {
+            let mut rows = floor * pitch + rows.start..floor * pitch + rows.end;
+            while !rows.is_empty() && !cols.is_empty() && least > 0 {
+                if least == 1 {
+                    least = u64::from(!terrain.cheapest().has_free_step(rows, cols.clone()));
+                    break;
+                }
+                least = least.min(terrain.cheapest().least_in(rows.start, cols.clone()));
+                rows.start += 1;
             }
-            least = least.min(terrain.cheapest().least_in(rows.start, cols.clone()));
-            rows.start += 1;
         }
         least
     }
@@ -74,7 +89,7 @@ pub(crate) fn least_of_all(terrain: Terrain<'_>) -> u64 {
 #[cold]
 fn scan_all(terrain: Terrain<'_>, least: u64) -> u64 {
     let shape = terrain.expander.shape;
-    let least = Window { rows: 0..shape.rows, cols: 0..shape.cols }.least_cost(terrain, least);
+    let least = Window([0..1, 0..shape.rows, 0..shape.cols]).least_cost(terrain, least);
     terrain.expander.remember_least(least);
     least
 }
@@ -95,9 +110,10 @@ pub(crate) struct LeastCost<'a> {
 impl<'a> LeastCost<'a> {
     /// It takes the policy's own figure for the whole grid if that is `good_enough`, and else looks for itself.
     pub(crate) fn new(terrain: Terrain<'a>, trip: Trip<'_>, good_enough: u64) -> Self {
+        let floors = trip.moves.floors().unwrap_or(Floors::NONE);
         let mut found = Self {
             terrain,
-            ends: [Window::round(trip.starts), Window::round(trip.goals)],
+            ends: [Window::round(trip.starts, floors), Window::round(trip.goals, floors)],
             scanned: [Window::EMPTY; 2],
             paid: trip.paid.iter().copied().min().unwrap_or(0),
             least: u64::MAX,
@@ -178,26 +194,35 @@ impl<'a> LeastCost<'a> {
 
     fn scan(&mut self, steps: usize) {
         let expander = self.terrain.expander;
-        let shape = expander.shape;
+        let floors = expander.moves.floors().unwrap_or(Floors::NONE);
+        let shape = expander.moves.floors().map_or(expander.shape, Floors::each);
+        let floor_count = floors.count().max(1);
         let wrap = expander.moves.wrap();
         let margin = steps.saturating_mul(expander.heuristic.reach);
         let grow = |cells: &Range<usize>, size: usize, wraps: bool| {
             let grown = cells.start.saturating_sub(margin)..cells.end.saturating_add(margin).min(size);
             if wraps && (grown.start == 0 || grown.end == size) { 0..size } else { grown }
         };
-        let windows = self.ends.each_ref().map(|end| Window {
-            rows: grow(&end.rows, shape.rows, wrap.joins_top_to_bottom()),
-            cols: grow(&end.cols, shape.cols, wrap.joins_left_to_right()),
+        let windows = self.ends.each_ref().map(|Window([floors, rows, cols])| {
+            Window([
+                if expander.is_solid() { grow(floors, floor_count, false) } else { floors.clone() },
+                grow(rows, shape.rows, wrap.joins_top_to_bottom()),
+                grow(cols, shape.cols, wrap.joins_left_to_right()),
+            ])
         });
-        if windows[0].area().saturating_add(windows[1].area()) >= shape.len() {
+        let is_near = |pos: Pos| {
+            let place = Window::place(pos, floors);
+            windows.iter().any(|window| window.0.iter().zip(place).all(|(span, at)| span.contains(&at)))
+        };
+        if windows[0].area().saturating_add(windows[1].area()) >= floor_count * shape.len()
+            || expander.links.iter().any(|(end, _)| is_near(end))
+        {
             self.least = expander.scanned_least().unwrap_or_else(|| scan_all(self.terrain, self.least));
             self.holds_up_to = u64::MAX;
             return;
         }
         for (window, scanned) in windows.iter().zip(&self.scanned) {
-            for part in window.outside_of(scanned) {
-                self.least = part.least_cost(self.terrain, self.least);
-            }
+            self.least = window.clone().least_outside_of(scanned, self.terrain, self.least);
         }
         self.scanned = windows;
         self.holds_up_to = match self.cheapest_move() {

@@ -3,10 +3,11 @@
 use core::ops::RangeInclusive;
 
 use super::cost_map::{Code, CostMap};
+use super::expander::Expander;
 use super::ranks::{Rank, Ranks};
 use super::weights::Weights;
 use crate::bitmap::rows::BitRows;
-use crate::grid::Connectivity;
+use crate::grid::{Connectivity, Corners};
 
 /// Which of a step's two cells sets its price, as a field spreads from one to the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,11 +36,6 @@ pub(crate) struct Prices {
 impl Prices {
     pub(crate) const MOST: u64 = 1 << 28;
 
-    /// Every step costs 1.
-    pub(crate) fn steps(connectivity: Connectivity) -> Self {
-        Self { connectivity, straight: 1, diagonal: 1, payer: Payer::Nearer, least: 1, most: 1 }
-    }
-
     /// `None` if a step may cost too much for a field of `u32`s.
     pub(crate) fn new(
         connectivity: Connectivity,
@@ -59,6 +55,17 @@ impl Prices {
             most,
         };
         (most < CostMap::LARGE && dearest <= Self::MOST).then_some(prices)
+    }
+
+    /// As `new`, if the kernels for whole fields have these moves. Of moves between floors, the prices tell only
+    /// the least weight and the greatest.
+    pub(crate) fn of(expander: &Expander<'_>, payer: Payer, codes: RangeInclusive<Code>) -> Option<Self> {
+        if let Some(connectivity) = expander.connectivity {
+            return Self::new(connectivity, expander.weights, payer, codes);
+        }
+        let weights = &expander.weights_by_axes()[..expander.moves.solid_axes()];
+        let weights = Weights { straight: *weights.iter().min()?, diagonal: *weights.iter().max()? };
+        Self::new(Connectivity::Eight(Corners::Always), weights, payer, codes)
     }
 
     pub(crate) fn is_even(self) -> bool {
@@ -86,4 +93,18 @@ pub(crate) struct Surface<'a> {
     pub(crate) prices: Prices,
     /// Not read if the prices are even.
     pub(crate) codes: &'a [Code],
+    /// The moves, if the prices do not tell them all: some go between floors, or there are links.
+    pub(crate) expander: Option<&'a Expander<'a>>,
+}
+
+impl<'a> Surface<'a> {
+    pub(crate) fn new(
+        expander: &'a Expander<'a>,
+        open: &'a BitRows,
+        prices: Prices,
+        codes: &'a [Code],
+    ) -> Self {
+        let expander = Some(expander).filter(|expander| expander.is_solid() || !expander.links.is_empty());
+        Self { open, prices, codes, expander }
+    }
 }

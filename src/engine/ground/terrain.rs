@@ -1,8 +1,9 @@
 //! Terrain: a rule with no state whose moves are a neighbourhood's. The engine can see through one, and so can give
 //! it fast kernels, an estimate and straight routes, and can run it backwards.
 
+use super::edge::{Edge, Way};
 use super::entry_costs::{Cheapest, EntryCosts};
-use super::expander::{Edge, Expander, Way};
+use super::expander::Expander;
 use super::prepared::Prepared;
 use crate::engine::frontier::{Expand, Frontier};
 use crate::grid::Pos;

@@ -5,7 +5,7 @@
 //! parents kept.
 //!
 //! Invariants: the blocks round an expanded cell's own are loaded; other blocks hold leftovers. The estimate is
-//! consistent and no step is free, so a cell is expanded once, and the way down the ranks ends at a start.
+//! consistent, so a cell is expanded once. Only a link can be free.
 
 use alloc::vec::Vec;
 
@@ -80,6 +80,7 @@ pub(crate) fn route(
     }
     let limit = trip.limit.unwrap_or(u64::MAX);
     let safe_rank = prices.safe_rank();
+    let links = &*terrain.expander.links;
     while let Some((total, OpenCell { row, col, rank })) = search.memory.open.pop() {
         let pos = Pos::new(row as usize, col as usize);
         let cell = layout.index(pos);
@@ -99,7 +100,7 @@ pub(crate) fn route(
         search.budget.spend(WORK_PER_NODE as u64)?;
         if trip.goals.contains(&pos) {
             let cost = u64::from(rank - 1);
-            let slope = Ranked { memory: search.memory, expander: terrain.expander };
+            let slope = Ranked { memory: search.memory, blocks: search.blocks, expander: terrain.expander };
             let cells = slope.retrace(pos, cost, &mut trip.each_start(), search.budget)?.ok_or(GaveUp)?;
             return Ok(Outcome::Found(Route::new(cost, cells)));
         }
@@ -110,6 +111,17 @@ pub(crate) fn route(
             let offer = rank + prices.weight(step) * u32::from(search.memory.codes[to]);
             search.lower(next, to, offer, aim.cost(next))?;
         }
+        for exit in links.exits(pos) {
+            search.surround(exit.to);
+            let to = layout.index(exit.to);
+            // One too high to hold ends the search, if the search gets that far.
+            let offer = Rank::try_from(exit.cost)
+                .map_or(Rank::MAX, |cost| cost.saturating_add(rank))
+                .min(safe_rank + 1);
+            if offer < search.memory.ranks.cells[to] {
+                search.lower(exit.to, to, offer, aim.cost(exit.to))?;
+            }
+        }
     }
     Ok(Outcome::Unreachable)
 }
@@ -117,6 +129,7 @@ pub(crate) fn route(
 /// The ranks of a search. Those round each cell on the way back are loaded, since it was expanded.
 struct Ranked<'a> {
     memory: &'a AStarMemory,
+    blocks: Shape,
     expander: &'a Expander<'a>,
 }
 
@@ -133,7 +146,14 @@ impl Slope for Ranked<'_> {
     #[inline]
     fn edges_back(&self, pos: Pos, take: impl FnMut(Edge)) {
         let code = |pos| self.memory.codes[self.memory.ranks.layout.index(pos)];
-        let cost = |pos| Some(code(pos)).filter(|&code| code != CostMap::WALL).map(u64::from);
+        // A link may lead to a block of leftovers.
+        let is_loaded = |Pos { row, col }| {
+            self.expander.links.is_empty()
+                || self.memory.blocks.get(self.blocks.index(Pos::new(row / BLOCK_ROWS, col / BLOCK_COLS)))
+                    != 0
+        };
+        let cost =
+            |pos| Some(code(pos)).filter(|&code| code != CostMap::WALL && is_loaded(pos)).map(u64::from);
         self.expander.entry_edges(pos, Way::Into, cost, take);
     }
 }

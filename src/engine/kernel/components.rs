@@ -123,7 +123,7 @@ fn join_by_moves(runs: &RunIndex, parents: &mut [u32], moves: &Neighbourhood, co
     };
     for from in 0..shape.rows {
         for &(down, right) in &offsets {
-            let Some(to) = shape.step(Pos::new(from, 0), (down, 0), moves.wrap()) else { continue };
+            let Some(to) = moves.step(shape, Pos::new(from, 0), (down, 0)) else { continue };
             if moves.wrap().joins_left_to_right() {
                 let shift = right.rem_euclid(shape.cols.cast_signed()).cast_unsigned();
                 join_facing(from, to.row, shift);

@@ -1,32 +1,27 @@
 //! Making a planner, and editing its map.
 
-use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::fmt;
 
 use smallvec::SmallVec;
 
-use super::landmarks;
-use crate::budget::{Budget, Limits, Refused};
+use super::upkeep::Upkeep;
+use crate::budget::Limits;
 use crate::engine::answer::Route;
-use crate::engine::error::{SearchError, inside};
-use crate::engine::ground::{CostMap, Landmarks, Prepared, Rank, Terrain, Trip};
-use crate::engine::router::{Request, Router};
+use crate::engine::error::{SearchError, in_frame};
+use crate::engine::ground::{Terrain, Trip};
+use crate::engine::router::{Request, Router, Router3};
 use crate::engine::rule::{EntryCost, Insight, MovePolicy};
 use crate::engine::strategy::general::{self, End};
-use crate::engine::strategy::{Scratch, Workspace, areas};
-use crate::engine::tuning::upkeep::CELLS_PER_EDIT;
-use crate::grid::{Grid, Pos, Shape, narrow};
+use crate::engine::strategy::{Scratch, Workspace};
+use crate::grid::{Frame, Grid, Grid3, Pos, Pos3, Position};
 
-const DEFAULT_LANDMARKS: usize = 8;
-/// By default there are fewer landmarks where a planner would hold more.
-const DEFAULT_BYTES_PER_CELL: usize = 40;
-
-/// A map that answers many routes quickly and exactly, and takes edits between them, from [`Router::planner`].
+/// A map that answers many routes quickly and exactly, and takes edits between them, from [`Router::planner`] or
+/// [`Router3::planner`].
 ///
 /// It owns a copy of the costs, and knows which cells are joined and roughly how far apart they are. Threads can
 /// share one, each with its own [`Scratch`](crate::Scratch). After any edits, a route costs what a new [`Router`]
-/// on the edited map would say. Moves other than four-way or eight-way, or across joined edges, are no faster
+/// on the edited map would say. Knights' moves, hexes, other offsets and moves across joined edges are no faster
 /// than with a `Router`, unless the goal is out of reach.
 ///
 /// ```
@@ -44,13 +39,12 @@ const DEFAULT_BYTES_PER_CELL: usize = 40;
 /// ```
 #[derive(Clone)]
 #[doc(alias("index", "cache", "hierarchical", "replan"))]
-pub struct Planner {
-    ground: Prepared,
+pub struct Planner<P = Pos> {
+    upkeep: Upkeep,
+    frame: Frame<P>,
     /// For each route.
     cost_limit: Option<u64>,
     limits: Limits,
-    /// How many a refresh makes.
-    landmark_count: usize,
 }
 
 impl<T, P: MovePolicy<T>> Router<'_, T, P> {
@@ -60,7 +54,7 @@ impl<T, P: MovePolicy<T>> Router<'_, T, P> {
     /// routes, and the memory limit for what it keeps.
     ///
     /// # Errors
-    /// If a start is outside the grid, or the memory is refused or over the limit.
+    /// If a start or the end of a link is outside the grid, or the memory is refused or over the limit.
     ///
     /// # Panics
     /// If the policy was made for another grid.
@@ -72,7 +66,7 @@ impl<T, P: MovePolicy<T>> Router<'_, T, P> {
     {
         self.gather_starts()?;
         let Insight(terrain) = self.policy.__insight(&self.grid).expect("the policy is terrain");
-        Ok(Planner::build(terrain, &self.request)?)
+        Planner::build(terrain, &self.request, Frame::PLANE)
     }
 
     /// Sets how many landmarks a [`planner`](Self::planner) keeps. No other query has any.
@@ -85,50 +79,40 @@ impl<T, P: MovePolicy<T>> Router<'_, T, P> {
     }
 }
 
-impl Planner {
-    fn build(terrain: Terrain<'_>, request: &Request<'_, ()>) -> Result<Self, Refused> {
-        let shape = terrain.expander.shape;
-        let limit = request.limits.bytes;
-        let within_limit =
-            |bytes: usize| if bytes > limit { Err(Refused::Bytes { bytes: limit }) } else { Ok(()) };
-        within_limit(shape.len().saturating_mul(size_of::<u16>() + size_of::<u32>()))?;
-        let costs = terrain.entry_costs().expect("the policy has entry costs");
-        let ground = Prepared::load(terrain.expander, costs, &mut Budget::endless())?;
+impl<T, F: Fn(Pos3, &T) -> Option<u64>> Router3<'_, T, F> {
+    /// Reads the map and its links into a [`Planner`]: see [`Router::planner`].
+    ///
+    /// # Errors
+    /// If a start or the end of a link is outside the grid, or the memory is refused or over the limit.
+    pub fn planner(mut self) -> Result<Planner<Pos3>, SearchError> {
+        let frame = self.frame();
+        self.ask(|terrain, request| Planner::build(terrain, request, frame))
+    }
+
+    /// Sets how many landmarks a [`planner`](Self::planner) keeps: see [`Router::landmarks`].
+    pub fn landmarks(mut self, count: usize) -> Self {
+        self.request.landmarks = Some(count);
+        self
+    }
+}
+
+impl<P: Position> Planner<P> {
+    fn build(terrain: Terrain<'_>, request: &Request<'_, ()>, frame: Frame<P>) -> Result<Self, SearchError> {
+        let upkeep = Upkeep::build(terrain, request.landmarks, request.limits.bytes)?;
         let limits = Limits { bytes: usize::MAX, ..request.limits };
-        let mut planner = Self { ground, cost_limit: request.cost_limit, limits, landmark_count: 0 };
-        if shape.len() == 0 {
-            return Ok(planner);
-        }
-        let held = planner.ground.bytes();
-        let per_landmark = planner.ground.map.layout.len() * size_of::<Rank>();
-        let room = shape.len().saturating_mul(DEFAULT_BYTES_PER_CELL).min(limit).saturating_sub(held);
-        let count = request.landmarks.unwrap_or(DEFAULT_LANDMARKS.min(room / per_landmark));
-        planner.landmark_count = if terrain.expander.connectivity.is_some() { count } else { 0 };
-        within_limit(planner.landmark_count.saturating_mul(per_landmark).saturating_add(held))?;
-        planner.rebuild().map(|()| planner)
+        Ok(Self { upkeep, frame, cost_limit: request.cost_limit, limits })
     }
 
-    fn shape(&self) -> Shape {
-        self.ground.shape()
+    fn inside(&self, pos: impl Into<P>) -> Result<Pos, SearchError> {
+        in_frame(self.frame, self.upkeep.ground.shape(), pos)
     }
 
-    /// Makes the labels and the landmarks afresh.
-    fn rebuild(&mut self) -> Result<(), Refused> {
-        let budget = &mut Budget::endless();
-        self.ground.landmarks = Landmarks::default();
-        // At most what the labelling and the lists of runs take, which cannot be refused.
-        budget.probe(self.shape().len().saturating_mul(12))?;
-        let sizes = self.relabel();
-        self.ground.landmarks = landmarks::build(self.landmark_count, &self.ground, &sizes, budget)?;
-        Ok(())
-    }
-
-    /// Makes the labels afresh, and returns the size of each component.
-    fn relabel(&mut self) -> Vec<usize> {
-        let components = areas::label(&self.ground, self.shape(), &self.ground.labels.joins);
-        let component = |pos| components.get(pos).map_or(0, narrow);
-        self.ground.labels.rebuild(&self.ground.open, components.count(), &component);
-        components.sizes().to_vec()
+    /// What its routers begin with.
+    fn request(&self) -> Request<'_, ()> {
+        let mut request = Request::default();
+        request.cost_limit = self.cost_limit;
+        request.limits = self.limits;
+        request
     }
 
     /// A cheapest route from `start` to `goal`, or `None` if there is none. If the two are not
@@ -141,33 +125,107 @@ impl Planner {
     #[doc(alias("route_to", "find_path"))]
     pub fn route(
         &self,
-        start: impl Into<Pos>,
-        goal: impl Into<Pos>,
+        start: impl Into<P>,
+        goal: impl Into<P>,
         scratch: &mut Scratch,
-    ) -> Result<Option<Route>, SearchError> {
-        let shape = self.shape();
-        let starts = &[inside(shape, start.into())?];
-        let goals = &[inside(shape, goal.into())?];
-        let trip = Trip {
-            shape,
-            moves: &self.ground.expander.moves,
-            starts,
-            paid: &[0],
-            goals,
-            limit: self.cost_limit,
-        };
-        general::over_terrain(
-            Terrain::of(&self.ground),
-            trip,
-            End::AnyGoal,
-            &mut Workspace::new(Some(scratch), self.limits),
-        )
+    ) -> Result<Option<Route<(), P>>, SearchError> {
+        let ground = &self.upkeep.ground;
+        let starts = &[self.inside(start)?];
+        let goals = &[self.inside(goal)?];
+        let moves = &ground.expander.moves;
+        let trip = Trip { shape: ground.shape(), moves, starts, paid: &[0], goals, limit: self.cost_limit };
+        let workspace = &mut Workspace::new(Some(scratch), self.limits);
+        match general::over_terrain(Terrain::of(ground), trip, End::AnyGoal, workspace) {
+            Ok(route) => Ok(route.map(|route| route.framed(self.frame))),
+            Err(error) => Err(error.framed(self.frame)),
+        }
     }
 
+    /// What it costs to enter a cell, or `None` for a wall or outside the grid.
+    #[must_use]
+    pub fn get(&self, pos: impl Into<P>) -> Option<u64> {
+        self.upkeep.ground.get(self.inside(pos).ok()?)
+    }
+
+    /// Whether there is a way between two cells, by steps and links, in constant time. A wall is joined to nothing,
+    /// not even to itself, though a [`route`](Self::route) may start on one.
+    ///
+    /// One-way moves count here as if they went both ways, so with those `true` promises no route.
+    #[must_use]
+    #[doc(alias("connected", "reachable"))]
+    pub fn joined(&self, one: impl Into<P>, other: impl Into<P>) -> bool {
+        let label = |pos: P| self.upkeep.ground.labels.get(self.frame.stack(pos));
+        label(one.into()).is_some_and(|own| label(other.into()) == Some(own))
+    }
+
+    /// Changes what it costs to enter one cell. `None` makes it a wall.
+    ///
+    /// # Errors
+    /// If `pos` is outside the grid.
+    pub fn set(&mut self, pos: impl Into<P>, cost: Option<u64>) -> Result<(), SearchError> {
+        self.set_many([(pos, cost)])
+    }
+
+    /// Changes many cells, in order, for less than a [`set`](Self::set) of each.
+    ///
+    /// # Errors
+    /// If a position is outside the grid. Nothing is changed then.
+    #[doc(alias("set_all", "extend", "batch"))]
+    pub fn set_many(
+        &mut self,
+        edits: impl IntoIterator<Item = (impl Into<P>, Option<u64>)>,
+    ) -> Result<(), SearchError> {
+        let checked = edits.into_iter().map(|(pos, cost)| Ok((self.inside(pos)?, cost)));
+        let edits: SmallVec<[(Pos, Option<u64>); 4]> = checked.collect::<Result<_, SearchError>>()?;
+        if !edits.is_empty() {
+            self.upkeep.set(&edits);
+        }
+        Ok(())
+    }
+
+    /// Sets the cost of the [link](Router::links) between two cells, in either order. `None` takes it away.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Router};
+    ///
+    /// let map: Grid<char> = "..#..".parse()?;
+    /// let mut planner = Router::over(&map, |_, &cell| (cell == '.').then_some(1)).planner()?;
+    /// planner.link((0, 1), (0, 3), Some(5))?;
+    /// assert!(planner.joined((0, 0), (0, 4)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If either is outside the grid, and nothing is changed then; or if the memory is refused.
+    #[doc(alias("portal", "stairs", "teleport", "unlink"))]
+    pub fn link(
+        &mut self,
+        one: impl Into<P>,
+        other: impl Into<P>,
+        cost: Option<u64>,
+    ) -> Result<(), SearchError> {
+        let ends = [self.inside(one)?, self.inside(other)?];
+        Ok(self.upkeep.link(ends, cost)?)
+    }
+
+    /// Places the landmarks afresh, in about the time that the planner took to build.
+    ///
+    /// Routes are exact without it, but get slower as edits make real ways differ from those that the landmarks
+    /// know: after a long wall has gone up, or a new area has been opened. Scattered edits hardly matter.
+    ///
+    /// # Errors
+    /// If the memory is refused. The planner still works then, without landmarks.
+    #[doc(alias = "rebuild")]
+    pub fn refresh(&mut self) -> Result<(), SearchError> {
+        Ok(self.upkeep.refresh()?)
+    }
+}
+
+impl Planner {
     /// A [`Router`] over the planner's map, with every query and option of [`Router::over`], and the planner's speed.
     ///
-    /// It begins with the planner's moves, weights, cost limit and node budget. With other moves or weights it is
-    /// as exact, and no faster than any router.
+    /// It begins with the planner's moves, weights, links, cost limit and node budget. With other moves, weights or
+    /// links it is as exact, and no faster than any router.
     ///
     /// ```
     /// use gridwave::{Grid, Pos, Router};
@@ -182,108 +240,43 @@ impl Planner {
     /// ```
     #[expect(clippy::type_complexity, reason = "it is the type that `Router::over` gives")]
     pub fn router(&self) -> Router<'_, (), EntryCost<'_, (), impl Fn(Pos, &()) -> Option<u64>>> {
-        let mut request = Request::default();
-        request.cost_limit = self.cost_limit;
-        request.limits = self.limits;
-        Router { grid: Grid::units(self.shape()), policy: EntryCost::over(&self.ground), request }
-    }
-
-    /// What it costs to enter a cell, or `None` for a wall or outside the grid.
-    #[must_use]
-    pub fn get(&self, pos: impl Into<Pos>) -> Option<u64> {
-        Some(pos.into()).filter(|&pos| self.shape().contains(pos)).and_then(|pos| self.ground.get(pos))
-    }
-
-    /// Whether there is a way between two cells, in constant time. A wall is joined to nothing, not even to itself,
-    /// though a [`route`](Self::route) may start on one.
-    ///
-    /// One-way moves count here as if they went both ways, so with those `true` promises no route.
-    #[must_use]
-    #[doc(alias("connected", "reachable"))]
-    pub fn joined(&self, one: impl Into<Pos>, other: impl Into<Pos>) -> bool {
-        self.ground
-            .labels
-            .get(one.into())
-            .is_some_and(|label| self.ground.labels.get(other.into()) == Some(label))
-    }
-
-    /// Changes what it costs to enter one cell. `None` makes it a wall.
-    ///
-    /// # Errors
-    /// If `pos` is outside the grid.
-    pub fn set(&mut self, pos: impl Into<Pos>, cost: Option<u64>) -> Result<(), SearchError> {
-        self.set_many([(pos, cost)])
-    }
-
-    /// Changes many cells, in order, for less than a [`set`](Self::set) of each.
-    ///
-    /// # Errors
-    /// If a position is outside the grid. Nothing is changed then.
-    #[doc(alias("set_all", "extend", "batch"))]
-    pub fn set_many(
-        &mut self,
-        edits: impl IntoIterator<Item = (impl Into<Pos>, Option<u64>)>,
-    ) -> Result<(), SearchError> {
-        let checked = edits.into_iter().map(|(pos, cost)| Ok((inside(self.shape(), pos.into())?, cost)));
-        let edits: SmallVec<[(Pos, Option<u64>); 4]> = checked.collect::<Result<_, SearchError>>()?;
-        if !edits.is_empty() {
-            self.edit(&edits);
-        }
-        Ok(())
-    }
-
-    fn edit(&mut self, edits: &[(Pos, Option<u64>)]) {
-        // About what it takes to make all the labels afresh.
-        let mut work = self.shape().len() / 4 + 64;
-        let mut labels_hold = true;
-        let mut cheaper = Vec::new();
-        for &(pos, cost) in edits {
-            let before = self.ground.set(pos, cost);
-            if (before == CostMap::WALL) != cost.is_none() {
-                labels_hold =
-                    labels_hold && self.ground.labels.toggle(pos, &self.ground.open, &mut work).is_some();
-            }
-            if CostMap::encode(cost) < before {
-                cheaper.push(pos);
-            }
-            if before == CostMap::WALL {
-                self.ground.landmarks.forget(self.ground.map.layout.index(pos));
-            }
-        }
-        self.ground.settle();
-        if edits.len() > 1 + self.shape().len() / CELLS_PER_EDIT && self.refresh().is_ok() {
-            return;
-        }
-        if !labels_hold {
-            self.relabel();
-        }
-        landmarks::repair(&mut self.ground, &cheaper);
-    }
-
-    /// Places the landmarks afresh, in about the time that the planner took to build.
-    ///
-    /// Routes are exact without it, but get slower as edits make real ways differ from those that the landmarks
-    /// know: after a long wall has gone up, or a new area has been opened. Scattered edits hardly matter.
-    ///
-    /// # Errors
-    /// If the memory is refused. The planner still works then, without landmarks.
-    #[doc(alias = "rebuild")]
-    pub fn refresh(&mut self) -> Result<(), SearchError> {
-        if self.shape().len() > 0 {
-            self.ground.map.measure();
-            self.rebuild()?;
-        }
-        Ok(())
+        let ground = &self.upkeep.ground;
+        Router { grid: Grid::units(ground.shape()), policy: EntryCost::over(ground), request: self.request() }
     }
 }
 
-impl fmt::Debug for Planner {
+impl Planner<Pos3> {
+    /// A [`Router3`] over the planner's map, with every query and option of [`Router3::over`], and the planner's speed.
+    ///
+    /// It begins with the planner's moves, weights, links, cost limit and node budget. With other moves, weights or
+    /// links it is as exact, and no faster than any router.
+    pub fn router(&self) -> Router3<'_, (), impl Fn(Pos3, &()) -> Option<u64>> {
+        let ground = &self.upkeep.ground;
+        let floors = self.frame.floors;
+        Router3 {
+            grid: Grid3 { size: floors, packed: Grid::units(floors.packed()) },
+            cost: move |pos, (): &()| ground.get(floors.stack(pos)),
+            expander: ground.expander.lent(),
+            prepared: Some(ground),
+            request: self.request(),
+        }
+    }
+}
+
+impl<P> fmt::Debug for Planner<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let expander = &self.upkeep.ground.expander;
         let mut planner = f.debug_struct("Planner");
-        planner
-            .field("rows", &self.shape().rows)
-            .field("cols", &self.shape().cols)
-            .field("moves", &self.ground.expander.moves);
-        planner.finish_non_exhaustive()
+        match expander.moves.floors() {
+            Some(floors) => planner
+                .field("floors", &floors.count())
+                .field("rows", &floors.each().rows)
+                .field("cols", &floors.each().cols),
+            None => planner
+                .field("rows", &expander.shape.rows)
+                .field("cols", &expander.shape.cols)
+                .field("moves", &expander.moves),
+        }
+        .finish_non_exhaustive()
     }
 }

@@ -13,7 +13,7 @@ use crate::engine::ground::{
 use crate::engine::strategy::Probe;
 use crate::engine::strategy::fill::{self, FillMemory};
 use crate::engine::tuning::upkeep::CELLS_PER_LOCAL_REPAIR;
-use crate::grid::{Pos, narrow};
+use crate::grid::{Neighbourhood, Pos, narrow};
 
 /// A search of a smaller component is quick without an estimate.
 const SMALLEST_GUIDED: usize = 32;
@@ -24,13 +24,8 @@ const MOST_CONTRAST: u16 = 256;
 fn surface(ground: &Prepared) -> Option<Surface<'_>> {
     let CostMap { least, most, ref codes, .. } = ground.map;
     let most = most.min(least.max(1).saturating_mul(MOST_CONTRAST)).min(CostMap::LARGE - 1);
-    let prices = Prices::new(
-        ground.expander.connectivity?,
-        ground.expander.weights,
-        Payer::Cheaper,
-        least.min(most)..=most,
-    )?;
-    Some(Surface { open: &ground.open, prices, codes })
+    let prices = Prices::of(&ground.expander, Payer::Cheaper, least.min(most)..=most)?;
+    Some(Surface::new(&ground.expander, &ground.open, prices, codes))
 }
 
 /// `sizes` goes by the labels. There are no landmarks if the kernels refuse.
@@ -102,11 +97,13 @@ fn spread_gains(landmarks: &mut Landmarks, ground: &Prepared, cheaper: &[Pos]) -
     let mut field = Ranks { layout, cells: Vec::new() };
     let mut taken_out = None;
     let mut waiting = VecDeque::new();
+    let near = if ground.expander.is_solid() { &ground.expander.moves } else { &Neighbourhood::EIGHT };
     for landmark in 0..landmarks.count {
         // A new cell also frees the diagonals between its neighbours.
-        let squares =
-            cheaper.iter().flat_map(|pos| (0..9).map(|cell| pos.shifted((cell / 3 - 1, cell % 3 - 1))));
-        waiting.extend(squares.filter(|&pos| layout.shape.contains(pos) && ground.get(pos).is_some()));
+        let round =
+            cheaper.iter().flat_map(|&pos| near.offsets().iter().map(move |&offset| pos.shifted(offset)));
+        let cells = round.chain(cheaper.iter().copied());
+        waiting.extend(cells.filter(|&pos| layout.shape.contains(pos) && ground.get(pos).is_some()));
         spread_nearby(landmarks, landmark, ground, surface.prices, &mut waiting);
         let seed = |cell: usize| Seed {
             rank: landmarks.ranks[cell * landmarks.count + landmark],
@@ -150,7 +147,8 @@ fn spread_nearby(
             Some(map.code(other)).filter(|&code| code != CostMap::WALL).map(|code| code.min(most).into())
         };
         ground.expander.entry_edges(pos, Way::OutOf, cost, |edge| {
-            let offer = edge.price.and_then(|price| Rank::try_from(value + price + 1).ok());
+            // A dearer link may count as less.
+            let offer = edge.price.and_then(|price| Rank::try_from(value + price.min(Prices::MOST) + 1).ok());
             if let Some(offer) = offer.filter(|&offer| offer < ranks[slot(edge.pos)]) {
                 ranks[slot(edge.pos)] = offer;
                 waiting.push_back(edge.pos);

@@ -2,5 +2,6 @@
 
 mod builder;
 mod landmarks;
+mod upkeep;
 
 pub use builder::Planner;

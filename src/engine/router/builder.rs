@@ -4,7 +4,7 @@ use core::fmt;
 use core::hash::Hash;
 
 use super::request::Request;
-use crate::engine::error::SearchError;
+use crate::engine::error::{SearchError, inside};
 use crate::engine::ground::Trip;
 use crate::engine::rule::{EntryCost, Insight, Listed, MovePolicy, Moves};
 use crate::engine::strategy::general::{Origins, Rule};
@@ -38,7 +38,7 @@ use crate::grid::{Grid, Neighbourhood, Pos};
 /// ```
 ///
 /// # Errors
-/// Every query fails if a start, a goal or a move is outside the grid, or the node budget or the memory
+/// Every query fails if a start, a goal, a link or a move is outside the grid, or the node budget or the memory
 /// runs out.
 /// It fails with [`CostOverflow`](SearchError::CostOverflow) if it cannot answer without a way that
 /// costs more than `u64::MAX`.
@@ -67,6 +67,29 @@ impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> Router<'a, T, EntryCost<'a, T, F>> {
     /// Multiplies the cost of straight and of diagonal moves: see [`EntryCost::weights`].
     pub fn weights(self, straight: u64, diagonal: u64) -> Self {
         Self { policy: self.policy.weights(straight, diagonal), ..self }
+    }
+
+    /// Adds *links*: moves both ways between two cells, each at its own cost, for stairs, ferries and portals.
+    ///
+    /// That cost may be 0, and is all that is paid: it is not weighted, and the cell that is entered adds nothing.
+    /// A link is out of use while either end is a wall. Of several between the same cells, the cheapest counts.
+    /// For moves that go one way, see [`with_moves`](Self::with_moves).
+    ///
+    /// ```
+    /// use gridwave::{Grid, Router};
+    ///
+    /// let map: Grid<char> = "..#..".parse()?;
+    /// let router = Router::over(&map, |_, &cell| (cell == '.').then_some(1)).links([((0, 1), (0, 4), 5)]);
+    /// assert_eq!(router.start((0, 0)).route_to((0, 3))?.map(|route| route.cost()), Some(7));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("portal", "stairs", "teleport", "ladder"))]
+    pub fn links(mut self, links: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>, u64)>) -> Self {
+        for (one, other, cost) in links {
+            let ends = [one.into(), other.into()].map(|end| inside(self.grid.shape(), end));
+            self.request.add_link(self.policy.moves_to_change(), ends, cost);
+        }
+        self
     }
 
     /// Promises that no cell costs less: see [`EntryCost::min_cost`].

@@ -7,6 +7,7 @@ use crate::engine::answer::{Costs, FlowField, StateGraph};
 use crate::engine::error::SearchError;
 use crate::engine::rule::{MovePolicy, Reversible};
 use crate::engine::strategy::general::{self, Rule};
+use crate::grid::Frame;
 
 impl<T, P: MovePolicy<T>> Router<'_, T, P>
 where
@@ -29,7 +30,7 @@ where
     /// Those of [every query](Self#errors).
     #[doc(alias("range", "reachable"))]
     pub fn costs(mut self) -> Result<Costs, SearchError> {
-        self.ask(&[], general::costs).map(Costs)
+        self.ask(&[], general::costs).map(|field| Costs(field, Frame::PLANE))
     }
 
     /// What it costs to get from each cell to the cheapest start, and which way to go: put the starts on the
@@ -63,7 +64,7 @@ where
         self.request.paid[given..].fill(0);
         self.ask(&[], |rule, trip, _, workspace| {
             let &Rule::Terrain(terrain) = rule else { unreachable!("only terrain is reversible") };
-            general::flow_field(terrain, trip, workspace).map(FlowField)
+            general::flow_field(terrain, trip, workspace).map(|field| FlowField(field, Frame::PLANE))
         })
     }
 

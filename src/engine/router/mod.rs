@@ -9,8 +9,10 @@ mod routes;
 
 mod fields;
 mod request;
+mod volume;
 
 pub use builder::Router;
 pub use closure::MovesFn;
+pub use volume::{Node3, Router3};
 
 pub(super) use request::Request;

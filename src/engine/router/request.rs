@@ -1,12 +1,13 @@
 //! What a router was asked, without its grid or its policy.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
 use crate::budget::Limits;
 use crate::engine::error::{SearchError, inside};
-use crate::engine::ground::Trip;
+use crate::engine::ground::{Expander, Trip};
 use crate::engine::rule::Move;
 use crate::engine::strategy::general::Origins;
 use crate::engine::strategy::{Scratch, Workspace};
@@ -21,6 +22,8 @@ pub(crate) struct Request<'a, S> {
     pub(super) overflowing: Vec<(Pos, S)>,
     /// The state of each start beyond the edges. Its ways in wait for the query, since options may follow.
     pub(crate) outside: Vec<S>,
+    /// The first fault in an option, which the query reports.
+    fault: Option<Box<SearchError>>,
     pub(crate) cost_limit: Option<u64>,
     pub(crate) limits: Limits,
     pub(crate) landmarks: Option<usize>,
@@ -35,6 +38,7 @@ impl<S> Default for Request<'_, S> {
             states: Vec::new(),
             overflowing: Vec::new(),
             outside: Vec::new(),
+            fault: None,
             cost_limit: None,
             limits: Limits::NONE,
             landmarks: None,
@@ -59,12 +63,30 @@ impl<S> Request<'_, S> {
         }
     }
 
+    pub(super) fn fail(&mut self, error: SearchError) {
+        self.fault.get_or_insert_with(|| Box::new(error));
+    }
+
+    pub(super) fn add_link(
+        &mut self,
+        expander: &mut Expander<'_>,
+        ends: [Result<Pos, SearchError>; 2],
+        cost: u64,
+    ) {
+        let [one, other] = ends;
+        let added = one.and_then(|one| Ok(expander.links.to_mut().add(one, other?, cost)?));
+        added.unwrap_or_else(|error| self.fail(error));
+    }
+
     pub(crate) fn set_node_budget(&mut self, nodes: usize) {
         // The greatest number stands for the default.
         self.limits.nodes = nodes.min(usize::MAX - 1);
     }
 
     pub(super) fn check_starts(&self, shape: Shape) -> Result<(), SearchError> {
+        if let Some(fault) = &self.fault {
+            return Err(SearchError::clone(fault));
+        }
         let mut starts = self.starts.iter().chain(self.overflowing.iter().map(|(pos, _)| pos));
         starts.try_for_each(|&start| inside(shape, start).map(drop))
     }

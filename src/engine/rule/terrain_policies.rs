@@ -149,6 +149,12 @@ impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> EntryCost<'a, T, F> {
         Terrain { expander: &self.expander, pricing: Pricing::Entry(costs), prepared: self.prepared }
     }
 
+    /// What a planner knows no longer holds then.
+    pub(crate) fn moves_to_change(&mut self) -> &mut Expander<'a> {
+        self.prepared = None;
+        &mut self.expander
+    }
+
     fn each_edge(&self, pos: Pos, way: Way, take: impl FnMut(Edge)) {
         self.expander.entry_edges(pos, way, |pos| self.cost(pos), take);
     }
@@ -168,7 +174,7 @@ impl<'a> EntryCost<'a, (), ()> {
     pub(crate) fn over(prepared: &'a Prepared) -> EntryCost<'a, (), impl Fn(Pos, &()) -> Option<u64>> {
         let grid = Grid::units(prepared.shape());
         let cost = |pos, (): &()| prepared.get(pos);
-        EntryCost { grid, expander: prepared.expander.clone(), prepared: Some(prepared), cost }
+        EntryCost { grid, expander: prepared.expander.lent(), prepared: Some(prepared), cost }
     }
 }
 

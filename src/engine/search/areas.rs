@@ -48,11 +48,6 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// If some move has no opposite, a start is outside the grid, or a step limit is set.
     #[doc(alias("islands", "connected_components"))]
     pub fn components(self) -> Result<Components, SearchError> {
-        self.query.check_starts()?;
-        self.query.check_no_limit()?;
-        if !self.query.moves.is_symmetric() {
-            return Err(SearchError::OneWayMoves);
-        }
-        Ok(areas::label(&self.map, self.query.shape, &self.query.moves))
+        self.query.components(&self.map)
     }
 }

@@ -3,10 +3,11 @@ use core::iter::FusedIterator;
 
 use super::Search;
 use super::query::Query;
+use crate::bitmap::passability::Passability;
 use crate::engine::error::SearchError;
 use crate::engine::kernel::cell_bfs::CellBfs;
 use crate::engine::rule::{CellPolicy, PolicyGrid};
-use crate::engine::strategy::{Memory, steps};
+use crate::engine::strategy::{Memory, Scratch, steps};
 use crate::grid::Pos;
 
 impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
@@ -27,41 +28,38 @@ impl<'a, T, P: CellPolicy<T>> Search<'a, T, P> {
     /// If a start is outside the grid.
     #[doc(alias = "iter")]
     pub fn breadth_first(self) -> Result<BreadthFirst<'a, T, P>, SearchError> {
-        let Self { map, mut query, scratch } = self;
-        query.gather(&[])?;
-        let memory = steps::paused(&map, query.trip(&[]), scratch);
-        Ok(BreadthFirst { map, query, memory, given: 0, cut_off: false })
+        let search = Paused::new(&self.map, self.query, self.scratch)?;
+        Ok(BreadthFirst { map: self.map, search })
     }
 }
 
-/// Positions with their distances, nearest first, from [`Search::breadth_first`].
-#[must_use = "iterators are lazy"]
-pub struct BreadthFirst<'a, T, P> {
-    map: PolicyGrid<'a, T, P>,
+/// A search that goes on as it is pulled.
+pub(super) struct Paused<'a> {
     query: Query<'a>,
     memory: Memory<'a, CellBfs>,
     /// How many cells of the frontier have been given out.
     given: usize,
-    cut_off: bool,
+    pub(super) cut_off: bool,
 }
 
-impl<T, P> BreadthFirst<'_, T, P> {
-    /// Whether the iterator has ended at the step limit, with more cells in reach beyond it.
-    #[must_use]
-    pub fn limit_reached(&self) -> bool {
-        self.cut_off
+impl<'a> Paused<'a> {
+    #[inline]
+    pub(super) fn new(
+        map: &dyn Passability,
+        mut query: Query<'a>,
+        scratch: Option<&'a mut Scratch>,
+    ) -> Result<Self, SearchError> {
+        query.gather(&[])?;
+        let memory = steps::paused(map, query.trip(&[]), scratch);
+        Ok(Self { query, memory, given: 0, cut_off: false })
     }
-}
-
-impl<T, P: CellPolicy<T>> Iterator for BreadthFirst<'_, T, P> {
-    type Item = (Pos, u32);
 
     #[inline]
-    fn next(&mut self) -> Option<(Pos, u32)> {
+    pub(super) fn next(&mut self, map: &dyn Passability) -> Option<(Pos, u32)> {
         let bfs = self.memory.get();
         if self.given > 0 && self.given == bfs.frontier().len() {
             bfs.forget();
-            bfs.advance(&self.map, &self.query.moves);
+            bfs.advance(map, &self.query.moves);
             self.given = 0;
             self.cut_off = bfs.is_cut_off();
         }
@@ -71,10 +69,34 @@ impl<T, P: CellPolicy<T>> Iterator for BreadthFirst<'_, T, P> {
     }
 }
 
+/// Positions with their distances, nearest first, from [`Search::breadth_first`].
+#[must_use = "iterators are lazy"]
+pub struct BreadthFirst<'a, T, P> {
+    map: PolicyGrid<'a, T, P>,
+    search: Paused<'a>,
+}
+
+impl<T, P> BreadthFirst<'_, T, P> {
+    /// Whether the iterator has ended at the step limit, with more cells in reach beyond it.
+    #[must_use]
+    pub fn limit_reached(&self) -> bool {
+        self.search.cut_off
+    }
+}
+
+impl<T, P: CellPolicy<T>> Iterator for BreadthFirst<'_, T, P> {
+    type Item = (Pos, u32);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Pos, u32)> {
+        self.search.next(&self.map)
+    }
+}
+
 impl<T, P: CellPolicy<T>> FusedIterator for BreadthFirst<'_, T, P> {}
 
 impl<T, P> fmt::Debug for BreadthFirst<'_, T, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BreadthFirst").field("query", &self.query).finish_non_exhaustive()
+        f.debug_struct("BreadthFirst").field("query", &self.search.query).finish_non_exhaustive()
     }
 }

@@ -45,12 +45,6 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     /// If a start or the goal is outside the grid, or the step limit stops the search.
     #[doc(alias = "count_paths")]
     pub fn all_paths_to(mut self, goal: impl Into<Pos>) -> Result<Option<ShortestPaths>, SearchError> {
-        let goals = [goal.into()];
-        let (trip, mut workspace) = self.query.request(&goals, self.scratch)?;
-        let field = fields::distances_up_to(&self.map, trip, usize::MAX, &mut workspace)?;
-        match trip.limit {
-            Some(limit) if !field.complete => Err(SearchError::LimitReached { limit }),
-            _ => Ok(ShortestPaths::sweep(&field, goals[0])),
-        }
+        self.query.all_paths_to(&self.map, goal.into(), self.scratch)
     }
 }

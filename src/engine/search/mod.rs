@@ -9,6 +9,8 @@ mod fields;
 mod areas;
 mod breadth_first;
 mod query;
+mod volume;
 
 pub use breadth_first::BreadthFirst;
 pub use builder::Search;
+pub use volume::{BreadthFirst3, Search3};

@@ -4,10 +4,12 @@ use alloc::borrow::Cow;
 
 use smallvec::SmallVec;
 
+use crate::bitmap::passability::Passability;
 use crate::budget::Limits;
+use crate::engine::answer::{Components, ShortestPaths};
 use crate::engine::error::{SearchError, inside};
 use crate::engine::ground::Trip;
-use crate::engine::strategy::{Scratch, Workspace};
+use crate::engine::strategy::{Scratch, Workspace, areas, fields};
 use crate::grid::{Neighbourhood, Pos, Shape};
 
 #[derive(Debug)]
@@ -53,6 +55,30 @@ impl Query<'_> {
     pub(super) fn trip<'s>(&'s self, goals: &'s [Pos]) -> Trip<'s> {
         let limit = self.limit.map(u64::from);
         Trip { shape: self.shape, moves: &self.moves, starts: &self.starts, paid: &[], goals, limit }
+    }
+
+    pub(super) fn components(&self, map: &dyn Passability) -> Result<Components, SearchError> {
+        self.check_starts()?;
+        self.check_no_limit()?;
+        if !self.moves.is_symmetric() {
+            return Err(SearchError::OneWayMoves);
+        }
+        Ok(areas::label(map, self.shape, &self.moves))
+    }
+
+    pub(super) fn all_paths_to(
+        &mut self,
+        map: &dyn Passability,
+        goal: Pos,
+        scratch: Option<&mut Scratch>,
+    ) -> Result<Option<ShortestPaths>, SearchError> {
+        let goals = [goal];
+        let (trip, mut workspace) = self.request(&goals, scratch)?;
+        let field = fields::distances_up_to(map, trip, usize::MAX, &mut workspace)?;
+        match trip.limit {
+            Some(limit) if !field.complete => Err(SearchError::LimitReached { limit }),
+            _ => Ok(ShortestPaths::sweep(&field, goal)),
+        }
     }
 
     /// The request as `strategy` takes it.

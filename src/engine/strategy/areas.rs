@@ -9,12 +9,11 @@ use crate::engine::answer::{Components, Region};
 use crate::engine::error::SearchError;
 use crate::engine::ground::Trip;
 use crate::engine::kernel::components::{self, Compare, Labelling};
-use crate::engine::kernel::flood;
-use crate::engine::rule::{CellPolicy, PolicyGrid};
-use crate::grid::{Neighbourhood, Shape};
+use crate::engine::kernel::flood::{self, Flooded};
+use crate::grid::{Frame, Neighbourhood, Shape};
 
-pub(crate) fn flood<T, P: CellPolicy<T>>(
-    map: &mut PolicyGrid<'_, T, P>,
+pub(crate) fn flood(
+    map: &mut impl Flooded,
     trip: Trip<'_>,
     from_outside: bool,
     scratch: Option<&mut Scratch>,
@@ -23,7 +22,7 @@ pub(crate) fn flood<T, P: CellPolicy<T>>(
     let blocks = Workspace::new(scratch, Limits::NONE).run(
         Kernel::Flood,
         |scratch| &mut scratch.flood,
-        |memory, budget| flood::flood(memory, map, &moves, trip.starts, from_outside, budget),
+        |memory, budget| flood::flood(memory, map, Trip { moves: &moves, ..trip }, from_outside, budget),
     )?;
     Ok(Region::from_blocks(trip.shape, blocks))
 }
@@ -32,12 +31,12 @@ pub(crate) fn flood<T, P: CellPolicy<T>>(
 pub(crate) fn label(map: &dyn Passability, shape: Shape, moves: &Neighbourhood) -> Components {
     let moves = moves.for_reach();
     let Labelling { runs, labels, sizes } = components::label(map, shape, &moves, moves.connectivity());
-    Components { runs, labels, sizes }
+    Components { frame: Frame::PLANE, runs, labels, sizes }
 }
 
 /// Labels every cell, with the neighbours that `compare` says it belongs with.
 #[inline]
 pub(crate) fn label_alike(compare: Compare<'_>, shape: Shape, moves: &Neighbourhood) -> Components {
     let Labelling { runs, labels, sizes } = components::label_alike(compare, shape, &moves.for_reach());
-    Components { runs, labels, sizes }
+    Components { frame: Frame::PLANE, runs, labels, sizes }
 }

@@ -17,7 +17,7 @@ use crate::engine::ground::{
     Way,
 };
 use crate::engine::kernel::GaveUp;
-use crate::grid::{Pos, Shape, narrow};
+use crate::grid::{Frame, Pos, Shape, narrow};
 
 type Whole<'a> = &'a dyn Fn(&mut Workspace<'_>) -> Result<Field, GaveUp>;
 /// It fails with `BudgetExceeded` past the given number of nodes.
@@ -55,7 +55,7 @@ pub(crate) fn distances(
     let homeward = (!trip.moves.is_symmetric()).then(|| trip.moves.reversed(trip.shape));
     let homeward =
         homeward.map(|moves| steps_from(map, Trip { moves: &moves, ..trip }, workspace)).transpose()?;
-    Ok(Distances { outward, homeward: homeward.map(Box::new) })
+    Ok(Distances { outward, homeward: homeward.map(Box::new), frame: Frame::PLANE })
 }
 
 fn steps_from(
@@ -67,14 +67,16 @@ fn steps_from(
         distances_up_to(map, trip, most_nodes, workspace)
     };
     let whole = &|workspace: &mut Workspace<'_>| {
-        let prices = Prices::steps(trip.moves.connectivity().ok_or(GaveUp)?);
+        let expander = Expander::of_steps(trip);
+        let prices = Prices::of(&expander, Payer::Nearer, 1..=1).ok_or(GaveUp)?;
         let read = |memory: &mut FieldMemory, budget: &mut Budget| {
             memory.open.load_from(map, trip.shape, budget)?;
             Ok(prices)
         };
-        fill_whole(Expander::of_steps(trip), trip, Way::Into, &read, workspace)
+        fill_whole(expander, trip, Way::Into, &read, workspace)
     };
-    cascade(trip, trip.moves.connectivity().map(|_| whole as Whole<'_>), general, workspace)
+    let fits = trip.moves.connectivity().is_some() || trip.moves.solid_axes() > 0;
+    cascade(trip, fits.then_some(whole), general, workspace)
 }
 
 /// The distances of every frontier up to the first that has a goal.
@@ -106,7 +108,7 @@ pub(crate) fn distances_up_to(
     Ok(Field::derived(cells.finish(), footing, trip, complete))
 }
 
-/// It gives up if the costs turn out to be 0, too large or too far apart.
+/// It gives up if the costs, or those of links, turn out to be 0, too large or too far apart.
 pub(super) fn whole_costs(
     terrain: Terrain<'_>,
     trip: Trip<'_>,
@@ -114,16 +116,15 @@ pub(super) fn whole_costs(
     workspace: &mut Workspace<'_>,
 ) -> Result<Field, GaveUp> {
     let costs = terrain.entry_costs().ok_or(GaveUp)?;
-    let connectivity = terrain.expander.connectivity.ok_or(GaveUp)?;
     // To the kernels, a start on a wall would be an open side for a diagonal.
-    if !trip.starts.iter().all(|&start| costs.is_open(start)) {
+    if !trip.starts.iter().all(|&start| costs.is_open(start)) || terrain.expander.links.has_free_one() {
         return Err(GaveUp);
     }
     let read = |memory: &mut FieldMemory, budget: &mut Budget| {
         let codes = memory.read_costs(costs, trip.shape, trip.starts[0], budget)?;
         let payer = if back == Way::Into { Payer::Farther } else { Payer::Nearer };
         // The way back down a field is quick only if every step costs something.
-        let prices = Prices::new(connectivity, terrain.expander.weights, payer, codes);
+        let prices = Prices::of(terrain.expander, payer, codes);
         prices.filter(|prices| prices.cheapest() > 0).ok_or(GaveUp)
     };
     fill_whole(terrain.expander.to_static(), trip, back, &read, workspace)
@@ -152,7 +153,7 @@ fn fill_whole(
                     u32::try_from(paid).ok().filter(|&paid| paid < prices.safe_rank()).ok_or(GaveUp)?;
                 list.push(Seed { rank: paid + 1, cell: narrow(ranks.layout.index(pos)) });
             }
-            let surface = Surface { open, prices, codes: &cost_map.codes };
+            let surface = Surface::new(&expander, open, prices, &cost_map.codes);
             let seeds = Seeds { list, resume: false };
             let complete = fill::fill(fill, &mut ranks, surface, seeds, trip.limit, &mut probe, budget)?;
             let codes = (!prices.is_even()).then(|| mem::take(cost_map));

@@ -275,7 +275,7 @@ fn terrain_field(
         Ok(field)
     };
     let whole = &|workspace: &mut Workspace<'_>| fields::whole_costs(terrain, trip, back, workspace);
-    let fits = terrain.entry_costs().is_some() && terrain.expander.connectivity.is_some();
+    let fits = terrain.entry_costs().is_some() && terrain.expander.fills_whole_fields();
     fields::cascade(trip, fits.then_some(whole), general, workspace)
 }
 

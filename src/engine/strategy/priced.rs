@@ -83,6 +83,7 @@ impl Cascade<'_, '_> {
                 .all(|it| it == cost)
         };
         if !looks_even
+            || !terrain.expander.links.is_empty()
             || self.least_cost.least() < cost
             || trip.goals.iter().any(|&goal| costs.cost(goal) != Some(cost))
         {

@@ -10,7 +10,7 @@ use crate::bitmap::passability::Passability;
 use crate::bitmap::rows::{BitRows, for_each_run};
 use crate::budget::{Budget, Refused};
 use crate::collections::{sort, union_find};
-
+use crate::engine::ground::links::Links;
 use crate::grid::{Neighbourhood, Pos, Shape, narrow};
 
 const WALL: u32 = u32::MAX;
@@ -39,7 +39,7 @@ impl Labels {
         // An offset with no opposite stays off the grid, or is as good as one a lap shorter.
         let tamed = moves.offsets().iter().map(|&offset| Neighbourhood::undo(shape, offset));
         let both_ways = tamed.flat_map(|(down, right)| [(down, right), (-down, -right)]);
-        let joins = Neighbourhood::from_offsets(both_ways).wrapping(moves.wrap());
+        let joins = moves.with_offsets(both_ways);
         let mut cells = budget.with_capacity(shape.len())?;
         cells.resize(shape.len(), WALL);
         Ok(Self { shape, joins, cells, unused: 0 })
@@ -81,21 +81,47 @@ impl Labels {
 
     /// The open cells that one move joins to `pos`, either way.
     fn beside(&self, pos: Pos) -> impl Iterator<Item = (Pos, u32)> {
-        let cells = self
-            .joins
-            .offsets()
-            .iter()
-            .filter_map(move |&offset| self.shape.step(pos, offset, self.joins.wrap()));
+        let cells =
+            self.joins.offsets().iter().filter_map(move |&offset| self.joins.step(self.shape, pos, offset));
         cells.filter_map(|next| Some((next, self.get(next)?)))
     }
 
     /// Follows a wall going up or down at `pos`. `None` if it would take more than the `work` that is left, and
     /// the labels are then of no use until they are rebuilt.
-    pub(crate) fn toggle(&mut self, pos: Pos, open: &BitRows, work: &mut usize) -> Option<()> {
+    pub(crate) fn toggle(&mut self, pos: Pos, open: &BitRows, links: &Links, work: &mut usize) -> Option<()> {
         let index = self.shape.index(pos);
         let opens = open.is_open(pos);
         self.cells[index] = WALL;
         let mut seeds: Vec<(u32, Pos)> = self.beside(pos).map(|(pos, label)| (label, pos)).collect();
+        seeds.extend(links.exits(pos).iter().filter_map(|exit| Some((self.get(exit.to)?, exit.to))));
+        let kept = self.mend(seeds, opens, links, work)?;
+        if opens {
+            self.cells[index] = kept;
+        }
+        Some(())
+    }
+
+    /// As `toggle`, for a link that is about to be made or has just been taken away. It is not among the `links`.
+    pub(crate) fn relink(
+        &mut self,
+        ends: [Pos; 2],
+        opens: bool,
+        links: &Links,
+        work: &mut usize,
+    ) -> Option<()> {
+        let Some((one, other)) = self.get(ends[0]).zip(self.get(ends[1])) else { return Some(()) };
+        self.mend(alloc::vec![(one, ends[0]), (other, ends[1])], opens, links, work).map(drop)
+    }
+
+    /// Gives the cells of some seeds one label, which it returns, if a way between them `opens`. Otherwise it gives
+    /// those that are no longer joined labels of their own.
+    fn mend(
+        &mut self,
+        mut seeds: Vec<(u32, Pos)>,
+        opens: bool,
+        links: &Links,
+        work: &mut usize,
+    ) -> Option<u32> {
         // To join components, one flood in each will do. A wall may part any two neighbours.
         sort(&mut seeds);
         seeds.dedup_by(|one, other| if opens { one.0 == other.0 } else { one == other });
@@ -105,7 +131,7 @@ impl Labels {
             .iter()
             .map(|&(old_label, pos)| Flood { cells: alloc::vec![pos], spread: 0, old_label })
             .collect();
-        let (parts, largest) = self.race(&mut floods, first, work)?;
+        let (parts, largest) = self.race(&mut floods, first, links, work)?;
         let kept = largest.map_or(self.unused - 1, |part| floods[part as usize].old_label);
         for (flood, part) in floods.iter().zip(parts) {
             let label = if opens || Some(part) == largest { kept } else { first + part };
@@ -113,10 +139,7 @@ impl Labels {
                 self.cells[self.shape.index(pos)] = label;
             }
         }
-        if opens {
-            self.cells[index] = kept;
-        }
-        Some(())
+        Some(kept)
     }
 
     /// Grows the floods, each under a label of its own from `first` on, until at most one part can grow. It
@@ -125,6 +148,7 @@ impl Labels {
         &mut self,
         floods: &mut [Flood],
         first: u32,
+        links: &Links,
         work: &mut usize,
     ) -> Option<(Vec<u32>, Option<u32>)> {
         let mut parts: Vec<u32> = (0..narrow(floods.len())).collect();
@@ -147,10 +171,13 @@ impl Labels {
                 *work = work.checked_sub(turn.len() * self.joins.offsets().len())?;
                 flood.spread = turn.end;
                 for slot in turn {
-                    for &offset in self.joins.offsets() {
-                        let Some(next) = self.shape.step(flood.cells[slot], offset, self.joins.wrap()) else {
-                            continue;
-                        };
+                    let pos = flood.cells[slot];
+                    let steps = self
+                        .joins
+                        .offsets()
+                        .iter()
+                        .filter_map(|&offset| self.joins.step(self.shape, pos, offset));
+                    for next in steps.chain(links.exits(pos).iter().map(|exit| exit.to)) {
                         match &mut self.cells[self.shape.index(next)] {
                             &mut WALL => {}
                             label if *label < first => {
@@ -189,7 +216,7 @@ mod tests {
             ((1, 1), true, true),
         ] {
             open.set(pos.into(), is_open);
-            assert_eq!(labels.toggle(pos.into(), open, &mut 200), Some(()));
+            assert_eq!(labels.toggle(pos.into(), open, &Links::NONE, &mut 200), Some(()));
             assert_eq!(labels.get(Pos::new(0, 0)) == labels.get(Pos::new(99, 99)), is_joined);
         }
     }

@@ -80,6 +80,7 @@ impl Prepared {
             + self.open.bytes()
             + self.tiles.as_ref().map_or(0, BitTiles::bytes)
             + self.labels.bytes()
+            + self.expander.links.bytes()
     }
 
     /// The cost of every open cell, if they have the same.

@@ -9,7 +9,7 @@ use super::visited::VisitedMap;
 use crate::bitmap::passability::Passability;
 use crate::budget::{Budget, Refused, WORK_PER_NODE};
 use crate::engine::ground::{Rank, Ranks, Seed};
-use crate::grid::{Connectivity, Neighbourhood, Pos};
+use crate::grid::{Neighbourhood, Pos};
 
 impl Mark for Rank {
     /// A cell at a time, since `fill` comes with all of them loaded.
@@ -46,21 +46,17 @@ impl CellBfs<Rank> {
         &mut self,
         ranks: &mut Ranks,
         map: &dyn Passability,
-        connectivity: Connectivity,
+        moves: &Neighbourhood,
         seeds: &[Seed],
         limit: Option<u64>,
         budget: &mut Budget,
     ) -> Result<bool, Refused> {
-        let moves = match connectivity {
-            Connectivity::Four => Neighbourhood::FOUR,
-            Connectivity::Eight(corners) => Neighbourhood::eight(corners),
-        };
         self.visited = VisitedMap::loaded(ranks.layout, mem::take(&mut ranks.cells));
-        self.begin_queue(&moves, limit);
+        self.begin_queue(moves, limit);
         for seed in seeds {
             self.add_start(map, ranks.layout.pos(seed.cell));
         }
-        let refused = self.find(map, &moves, |bfs| {
+        let refused = self.find(map, moves, |bfs| {
             bfs.forget();
             budget.spend_on(bfs.frontier().len(), WORK_PER_NODE).err()
         });

@@ -34,11 +34,6 @@ const WORTH_FORGETTING: usize = 1024;
 const SAMPLE_EVERY: u32 = 32;
 const FIRST_SAMPLE: u32 = 4;
 
-#[inline]
-fn is_straight((down, right): (isize, isize)) -> bool {
-    down == 0 || right == 0
-}
-
 /// The search, and the memory that it keeps for the next one.
 #[derive(Default)]
 pub(crate) struct CellBfs<M = Flags> {
@@ -188,7 +183,7 @@ impl<M: Mark> CellBfs<M> {
         let layout = self.visited.layout;
         let frontier = self.head..self.tail;
         for straight in [true, false] {
-            let offsets = moves.offsets().iter().filter(|&&offset| is_straight(offset) == straight);
+            let offsets = moves.offsets().iter().filter(|&&offset| moves.is_straight(offset) == straight);
             if offsets.clone().next().is_none() {
                 continue;
             }

@@ -3,8 +3,8 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::CellBfs;
 use super::mark::{FREE, Flags, GOAL, LEADS_FRONTIER, Mark, OPEN};
-use super::{CellBfs, is_straight};
 use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::passability::Passability;
 use crate::engine::ground::Trip;
@@ -49,7 +49,8 @@ impl CellBfs<Flags> {
         let mut path = vec![goal; distance as usize + 1];
         self.release_frontier();
         let mut end = self.head;
-        let has_diagonals = moves.is_symmetric() && !moves.offsets().iter().copied().all(is_straight);
+        let has_diagonals =
+            moves.is_symmetric() && !moves.offsets().iter().all(|&offset| moves.is_straight(offset));
         for step in (0..self.distance as usize).rev() {
             if let Some(&after) = path.get(step + 1) {
                 path[step] = if has_diagonals {
@@ -85,7 +86,7 @@ impl CellBfs<Flags> {
             if later == indices.first() { other } else { one }
         };
         [true, false].into_iter().find_map(|straight| {
-            let offsets = moves.offsets().iter().filter(|&&offset| is_straight(offset) == straight);
+            let offsets = moves.offsets().iter().filter(|&&offset| moves.is_straight(offset) == straight);
             let sources = offsets
                 .filter_map(|&offset| moves.pass(layout.shape, pos, offset, |side| self.is_open(side)));
             sources.filter(|&source| self.is_taken(source)).reduce(earlier)

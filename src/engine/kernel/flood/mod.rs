@@ -13,9 +13,11 @@ use core::mem;
 
 use crate::bitmap::bits::{self, SIDE, down, left, right, up};
 use crate::bitmap::blocks::{Block, BlockLayout, BlockTable, InStrips};
+use crate::bitmap::passability::Passability;
 use crate::budget::Budget;
 use crate::collections::worklist::{Inbox, Worklist};
 use crate::engine::error::{SearchError, inside};
+use crate::engine::ground::Trip;
 use crate::engine::rule::{CellPolicy, Orders, PolicyGrid, Wave};
 use crate::grid::{Connectivity, Corners, Neighbourhood, Pos};
 
@@ -50,32 +52,75 @@ enum Halt {
     Failed(SearchError),
 }
 
-struct Flood<'a, 'g, T, P> {
+/// Ground to flood, with the callbacks of its special cells.
+pub(crate) trait Flooded {
+    /// Whether a move may go between floors. It spares each policy's copy of the kernel the code for that.
+    const HAS_FLOORS: bool;
+
+    fn cells(&self) -> &dyn Passability;
+
+    fn blocked(&mut self, _: Pos, _: &mut Wave<'_>) {}
+
+    fn reached(&mut self, _: Pos, _: &mut Wave<'_>) {}
+}
+
+impl<T, P: CellPolicy<T>> Flooded for PolicyGrid<'_, T, P> {
+    const HAS_FLOORS: bool = false;
+
+    #[inline]
+    fn cells(&self) -> &dyn Passability {
+        self
+    }
+
+    #[inline]
+    fn blocked(&mut self, pos: Pos, wave: &mut Wave<'_>) {
+        self.policy.blocked(pos, self.grid.cell(pos), wave);
+    }
+
+    #[inline]
+    fn reached(&mut self, pos: Pos, wave: &mut Wave<'_>) {
+        self.policy.reached(pos, self.grid.cell(pos), wave);
+    }
+}
+
+/// A volume, which has no special cells.
+impl Flooded for &dyn Passability {
+    const HAS_FLOORS: bool = true;
+
+    #[inline]
+    fn cells(&self) -> &dyn Passability {
+        *self
+    }
+}
+
+struct Flood<'a, M> {
     memory: &'a mut FloodMemory,
-    map: &'a mut PolicyGrid<'g, T, P>,
+    map: &'a mut M,
+    /// The offsets of the moves between floors.
+    climbs: Vec<(isize, isize)>,
     layout: BlockLayout,
     reached: Vec<u64>,
 }
 
 /// The cells reached, a word for each block of the grid's `BlockLayout`.
 ///
-/// `moves` have no corner rule. Unless they are four-way or eight-way, it steps a cell at a time.
-pub(crate) fn flood<T, P: CellPolicy<T>>(
+/// The moves have no corner rule. Unless those on a floor are four-way or eight-way, it steps a cell at a time.
+pub(crate) fn flood<M: Flooded>(
     memory: &mut FloodMemory,
-    map: &mut PolicyGrid<'_, T, P>,
-    moves: &Neighbourhood,
-    starts: &[Pos],
+    map: &mut M,
+    Trip { shape, moves, starts, .. }: Trip<'_>,
     from_outside: bool,
     budget: &mut Budget,
 ) -> Result<Vec<u64>, SearchError> {
-    let connectivity = moves.connectivity();
+    let (connectivity, climbs) =
+        if M::HAS_FLOORS { moves.split_at_floors() } else { (moves.connectivity(), Vec::new()) };
     debug_assert_eq!(moves.corners(), Corners::Always);
-    let layout = BlockLayout::new(map.grid.shape());
+    let layout = BlockLayout::new(shape);
     memory.table.begin(layout.len(), budget)?;
     memory.active.clear();
     memory.orders.to_open.clear();
     memory.orders.stop = false;
-    let mut flood = Flood { memory, map, layout, reached: vec![0; layout.len()] };
+    let mut flood = Flood { memory, map, climbs, layout, reached: vec![0; layout.len()] };
     for &start in starts {
         flood.touch([(layout.block(start), bits::bit(start))]);
     }
@@ -103,7 +148,7 @@ fn are_lone(cells: u64) -> bool {
     cells & (cells << 1 | cells << (SIDE - 1) | cells << SIDE | cells << (SIDE + 1)) == 0
 }
 
-impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
+impl<M: Flooded> Flood<'_, M> {
     /// `dilate` moves cells inside their block, if it can, and `pass_on` does the rest.
     #[inline]
     fn run(
@@ -142,7 +187,11 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             }
             // Nothing is ever reached in a border block, which has no neighbours to hand to.
             if self.reached[block] != before {
-                pass_on(self, block, self.reached[block] ^ before);
+                let gained = self.reached[block] ^ before;
+                pass_on(self, block, gained);
+                if M::HAS_FLOORS {
+                    self.hand_over_floors(block, gained);
+                }
             }
         }
         Ok(())
@@ -150,7 +199,7 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
 
     #[inline]
     fn load(&mut self, block: usize) {
-        self.memory.table.load(self.map, &InStrips(&self.layout), block, fill_words);
+        self.memory.table.load(self.map.cells(), &InStrips(&self.layout), block, fill_words);
     }
 
     #[inline]
@@ -180,12 +229,30 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
         }
     }
 
+    /// A floor is no whole number of blocks from the next, so the cells of one block land in several.
+    #[inline]
+    fn hand_over_floors(&mut self, block: usize, cells: u64) {
+        for number in 0..self.climbs.len() {
+            let (rows, cols) = self.climbs[number];
+            let moved = match cols {
+                0 => {
+                    self.touch(self.layout.row_offers(block, cells, rows));
+                    continue;
+                }
+                1 => right(cells),
+                _ => left(cells),
+            };
+            self.touch(self.layout.row_offers(block, moved.within, rows));
+            self.touch(self.layout.row_offers(block.wrapping_add_signed(cols), moved.beyond, rows));
+        }
+    }
+
     /// Wrapping and other offsets, a cell at a time.
     fn step_each(&mut self, moves: &Neighbourhood, block: usize, cells: u64) {
         let origin = self.layout.origin(block);
         for from in bits::each(cells).map(|cell| bits::first(cell, origin)) {
             for &offset in moves.offsets() {
-                if let Some(to) = self.layout.shape().step(from, offset, moves.wrap()) {
+                if let Some(to) = moves.step(self.layout.shape(), from, offset) {
                     self.touch([(self.layout.block(to), bits::bit(to))]);
                 }
             }
@@ -197,7 +264,6 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
     #[inline]
     fn meet(&mut self, block: usize, cells: u64) -> Result<u64, Halt> {
         let origin = self.layout.origin(block);
-        let grid = self.map.grid;
         let shut = self.memory.table.words[block][SHUT];
         let mut entered = 0;
         let orders = &mut self.memory.orders;
@@ -207,15 +273,14 @@ impl<T, P: CellPolicy<T>> Flood<'_, '_, T, P> {
             let pos = bits::first(left, origin);
             let cell = left & left.wrapping_neg();
             left ^= cell;
-            let value = grid.cell(pos);
             let is_open = shut & cell == 0 || {
                 let mut wave = Wave { orders, shut_gate: Some(pos) };
-                self.map.policy.blocked(pos, value, &mut wave);
+                self.map.blocked(pos, &mut wave);
                 wave.shut_gate.is_none() && !orders.stop
             };
             if is_open {
                 entered |= cell;
-                self.map.policy.reached(pos, value, &mut Wave { orders, shut_gate: None });
+                self.map.reached(pos, &mut Wave { orders, shut_gate: None });
             }
             has_orders = orders.stop || !orders.to_open.is_empty();
         }

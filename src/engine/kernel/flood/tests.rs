@@ -13,7 +13,14 @@ fn check(memory: &mut FloodMemory, open: &Grid<bool>, moves: &Neighbourhood, sta
         expected[layout.block(pos)] |= bits::bit(pos);
     }
     let mut map = PolicyGrid { grid: open.view(), policy: OpenIf(|_, &open: &bool| open) };
-    let reached = flood(memory, &mut map, moves, &[start], false, &mut Budget::endless()).unwrap();
+    let reached = flood(
+        memory,
+        &mut map,
+        Trip::between(open.shape(), moves, &[start], &[]),
+        false,
+        &mut Budget::endless(),
+    )
+    .unwrap();
     assert_eq!(reached, expected, "from {start} in\n{open:?}");
 }
 

@@ -12,7 +12,7 @@ use crate::engine::kernel::cell_bfs::CellBfs;
 use crate::engine::kernel::dial::{self, DialMemory};
 use crate::engine::kernel::sweep::{self, SweepMemory};
 use crate::engine::tuning::sweep::{WORK_OF_GRACE, WORK_PER_EIGHT_WAY_CELL, WORK_PER_RUN};
-use crate::grid::Connectivity;
+use crate::grid::{Connectivity, Neighbourhood};
 
 /// For a field over a whole grid.
 #[derive(Default)]
@@ -62,9 +62,10 @@ impl Plan {
     fn choose(surface: Surface<'_>, seeds: &Seeds, probe: Probe, budget: &Budget) -> Option<Self> {
         let prices = surface.prices;
         dial::fits(prices).then_some(())?;
+        let is_plain = surface.expander.is_none();
         let work_per_cell =
             if prices.connectivity == Connectivity::Four { WORK_PER_NODE } else { WORK_PER_EIGHT_WAY_CELL };
-        if sweep::fits(surface) && probe.allows(Kernel::Sweep) {
+        if is_plain && sweep::fits(surface) && probe.allows(Kernel::Sweep) {
             let sample = surface.open.sample();
             let most_work = sample.open_cells.saturating_mul(work_per_cell);
             // A run is mostly swept twice.
@@ -73,7 +74,8 @@ impl Plan {
                 return Some(Self::Sweep { most_work: most_work.min(budget.work_left()) });
             }
         }
-        let counts_steps = prices.cheapest() == 1 && prices.dearest() == 1;
+        let is_six_way = surface.expander.is_some_and(|it| it.moves.solid_axes() == 1 && it.links.is_empty());
+        let counts_steps = (is_plain || is_six_way) && prices.cheapest() == 1 && prices.dearest() == 1;
         if counts_steps && !seeds.resume && seeds.list.iter().all(|seed| seed.rank == 1) {
             return Some(Self::CellBfs);
         }
@@ -90,10 +92,14 @@ impl Plan {
         limit: Option<u64>,
         budget: &mut Budget,
     ) -> Result<(Kernel, bool), GaveUp> {
-        let Surface { open, prices, .. } = surface;
+        let Surface { open, prices, expander, .. } = surface;
         if self == Self::CellBfs {
-            let is_cut_off =
-                memory.cell_bfs.fill(ranks, open, prices.connectivity, &seeds.list, limit, budget)?;
+            let plain = &match prices.connectivity {
+                Connectivity::Four => Neighbourhood::FOUR,
+                Connectivity::Eight(corners) => Neighbourhood::eight(corners),
+            };
+            let moves = expander.map_or(plain, |expander| &expander.moves);
+            let is_cut_off = memory.cell_bfs.fill(ranks, open, moves, &seeds.list, limit, budget)?;
             return Ok((Kernel::CellBfs, !is_cut_off));
         }
         let mut highest_seed = 0;
@@ -115,7 +121,11 @@ impl Plan {
         // No way enters a cell twice, which mostly spares the pass over the field.
         let highest = u64::from(highest_seed) + ranks.cells.len() as u64 * u64::from(prices.dearest());
         match asked {
-            _ if highest <= last.into() || !ranks.cut_above(last) => Ok((kernel, true)),
+            _ if highest <= last.into() && expander.is_none_or(|it| it.links.is_empty())
+                || !ranks.cut_above(last) =>
+            {
+                Ok((kernel, true))
+            }
             Some(_) => Ok((kernel, false)),
             None => Err(GaveUp),
         }

@@ -42,7 +42,8 @@ impl Field {
         memory: &mut FillMemory,
         limit: Option<u64>,
     ) -> (Option<bool>, Grid<Cost>) {
-        let surface = Surface { open: &self.open, prices: self.prices, codes: &self.map.codes };
+        let surface =
+            Surface { open: &self.open, prices: self.prices, codes: &self.map.codes, expander: None };
         let budget = &mut Budget::endless();
         let filled = kernel
             .run(memory, &mut self.ranks, surface, Seeds { list: self.seeds, resume: false }, limit, budget)
@@ -71,7 +72,7 @@ fn check(land: &Land, rng: &mut Rng, memory: &mut FillMemory, kernels: &[Plan]) 
     for &kernel in kernels {
         let Some(field) = Field::new(land, payer, &starts) else { continue };
         if kernel != Plan::Dial
-            && !sweep::fits(Surface { open: &field.open, prices: field.prices, codes: &[] })
+            && !sweep::fits(Surface { open: &field.open, prices: field.prices, codes: &[], expander: None })
         {
             continue;
         }
@@ -93,7 +94,7 @@ fn a_sweep_takes_only_even_ground_on_which_a_diagonal_is_no_short_cut() {
     let fits = |costs: [u64; 2], weights| {
         let land = Land::new(Grid::from_rows([costs.map(Some)]).unwrap(), Neighbourhood::EIGHT, weights);
         let Field { open, prices, .. } = &Field::new(&land, Payer::Nearer, &[]).unwrap();
-        sweep::fits(Surface { open, prices: *prices, codes: &[] })
+        sweep::fits(Surface { open, prices: *prices, codes: &[], expander: None })
     };
     assert!(fits([3, 3], [2, 2]));
     assert!(!fits([3, 4], [2, 2]) && !fits([3, 3], [2, 1]) && !fits([1, 1], [1 << 28; 2]));
@@ -168,7 +169,7 @@ fn sweep_finishes(open: &Grid<bool>, moves: Neighbourhood, work_per_cell: usize)
     let cells = maps::mainland(open);
     let mut field = Field::new(&land, Payer::Nearer, &[(cells[cells.len() / 2], 0)]).unwrap();
     field.ranks.cells[field.seeds[0].cell as usize] = 1;
-    let surface = Surface { open: &field.open, prices: field.prices, codes: &[] };
+    let surface = Surface { open: &field.open, prices: field.prices, codes: &[], expander: None };
     let most_work = cells.len() * work_per_cell;
     sweep::spread(
         &mut SweepMemory::default(),
