@@ -2,14 +2,14 @@
 
 use gridwave::{Scratch, Search};
 
-use crate::courses::Course;
+use crate::courses::{Course, with_sparse};
 use crate::hand::Hand;
 use crate::timing::{Table, race};
 
 pub(crate) fn distances(courses: &[Course]) {
     let mut table =
         Table::new("distances with warm scratch, against the hand loop", &["branching", "branch-free"]);
-    for course in courses {
+    for course in &with_sparse(courses) {
         let scratch = &mut Scratch::new();
         let mut ours = |start| {
             Search::over(&course.grid, |_, &cell| cell == b'.')

@@ -10,6 +10,7 @@ use crate::maps::{self, Rng};
 
 const TRIPS: usize = 30;
 
+#[derive(Clone)]
 pub(crate) struct Course {
     pub(crate) name: String,
     /// `b'.'` is open.
@@ -39,6 +40,14 @@ impl Course {
     pub(crate) fn run<A>(&self, mut solve: impl FnMut(Pos, Pos) -> A) -> Vec<A> {
         self.trips.iter().map(|&(start, goal)| solve(start, goal)).collect()
     }
+}
+
+/// The courses, and then two of which a tenth is floor, as on many maps of games.
+pub(crate) fn with_sparse(courses: &[Course]) -> Vec<Course> {
+    let sparse = [(512, 3), (1024, 8)].map(|(side, widest)| {
+        Course::generated(&format!("sparse caves, {side}"), &maps::sparse_caves(&mut Rng(1), side, widest))
+    });
+    [courses, &sparse].concat()
 }
 
 pub(crate) fn as_bytes(open: &Grid<bool>) -> Grid<u8> {

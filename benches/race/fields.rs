@@ -3,7 +3,7 @@
 
 use gridwave::{Corners, Grid, Neighbourhood, Pos, Router, Scratch, Search};
 
-use crate::courses::Course;
+use crate::courses::{Course, with_sparse};
 use crate::land::countryside;
 use crate::maps::{self, Rng};
 use crate::timing::{Table, float, race};
@@ -88,7 +88,7 @@ fn flow(costs: &Grid<u8>, target: Pos, scratch: &mut Scratch) -> gridwave::FlowF
 fn against_dial(title: &str, courses: &[Course], terrain: impl Fn(&mut Rng, &Grid<bool>) -> Grid<u8>) {
     let mut table = Table::new(&format!("eight-way flow_field, {title}"), &["Dial by hand"]);
     let scratch = &mut Scratch::new();
-    for course in courses {
+    for course in &with_sparse(courses) {
         let costs = terrain(&mut Rng(6), &course.grid.map(|&cell| cell == b'.'));
         let trips: Vec<_> = course.trips.iter().copied().step_by(course.trips.len() / TRIPS).collect();
         let mut hand = HandDial::new(&costs);

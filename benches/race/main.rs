@@ -8,6 +8,7 @@ mod courses;
 mod fields;
 mod floors;
 mod hand;
+mod kernels;
 mod keys;
 #[path = "../../tests/support/land.rs"]
 mod land;
@@ -69,6 +70,8 @@ const RACES: &[(&str, Race)] = &[
     ("voxels", floors::voxels),
     ("floors", floors::towers),
     ("walks", walks::all_keys),
+    ("kernels", kernels::earnings),
+    ("cliffs", kernels::cliffs),
 ];
 
 fn main() {

@@ -8,7 +8,7 @@ use grid_search_cardinal::{CanEnter, ICoord, UCoord};
 use gridwave::{Access, CellPolicy, Corners, Grid, Neighbourhood, Path, Pos, Scratch, Search, shortest_path};
 use pathfinding::prelude::{astar, bfs_bidirectional};
 
-use crate::courses::Course;
+use crate::courses::{Course, with_sparse};
 use crate::hand::Hand;
 use crate::maps::{self, Rng};
 use crate::timing::{Table, float, race};
@@ -166,7 +166,7 @@ pub(crate) fn nearest(courses: &[Course]) {
     {
         let title = format!("{title}, with warm scratch, against the hand loop");
         let mut table = Table::new(&title, &["branching", "branch-free"]);
-        for course in courses {
+        for course in &with_sparse(courses) {
             let goal = |trip: usize| course.trips[trip % course.trips.len()].1;
             let errands: Vec<(Pos, [Pos; 8])> = (course.trips.iter().enumerate())
                 .map(|(trip, &(start, _))| (start, std::array::from_fn(|later| goal(trip + 1 + later))))

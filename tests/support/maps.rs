@@ -75,6 +75,30 @@ pub(crate) fn caves(rng: &mut Rng, side: usize) -> Grid<bool> {
     (0..8).fold(noise(rng, side, side, 48), smooth)
 }
 
+/// Tunnels and chambers, dug in solid rock until a tenth of it is floor.
+pub(crate) fn sparse_caves(rng: &mut Rng, side: usize, widest: usize) -> Grid<bool> {
+    let mut grid = Grid::filled(side, side, false).unwrap();
+    let mut at = [side / 2; 2];
+    let mut floor = 0;
+    while floor < grid.len() / 10 {
+        let heading = [(); 2].map(|()| rng.below(3));
+        let radius = 1 + rng.below(widest);
+        for _ in 0..rng.below(side / 8) {
+            at = [0, 1].map(|axis| {
+                (at[axis] + rng.pick(&[heading[axis], heading[axis], 0, 2]) - 1)
+                    .clamp(widest + 1, side - widest - 2)
+            });
+            for row in at[0] - radius..=at[0] + radius {
+                let half = (radius * radius - row.abs_diff(at[0]).pow(2)).isqrt();
+                for col in at[1] - half..=at[1] + half {
+                    floor += usize::from(!std::mem::replace(&mut grid[(row, col)], true));
+                }
+            }
+        }
+    }
+    grid
+}
+
 /// Square rooms, with a doorway in most of their walls.
 pub(crate) fn rooms(rng: &mut Rng, side: usize, room: usize) -> Grid<bool> {
     let mut grid = Grid::from_fn(side, side, |pos| pos.row % room != 0 && pos.col % room != 0).unwrap();
@@ -95,6 +119,16 @@ pub(crate) fn spiral(side: usize) -> Grid<bool> {
         (ring % 2 == 0) != (col == ring && row == ring + 1)
     };
     Grid::from_fn(side, side, cell).unwrap()
+}
+
+/// 128 rows: a winding way 15 wide, then a hall with pillars, and the last column behind a wall with a door on top.
+pub(crate) fn hall_of_pillars(cols: usize) -> Grid<bool> {
+    let is_open = |Pos { row, col }| match col {
+        0..128 => col % 16 != 15 || if col / 16 % 2 == 0 { row > 112 } else { row < 15 },
+        _ if col == cols - 2 => row == 0,
+        _ => col % 8 != 4 || row % 16 != 8,
+    };
+    Grid::from_fn(128, cols, is_open).unwrap()
 }
 
 /// Each of five kinds of map with long ways round, in turn.

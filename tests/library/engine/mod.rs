@@ -11,3 +11,4 @@ mod states;
 mod terrain;
 mod traps;
 mod views;
+mod work;

@@ -191,3 +191,32 @@ const _: () = {
     is_an_answer::<(Planner, gridwave::FlowField, gridwave::StateGraph<u8>)>();
     crosses_threads::<(EntryCost<'_, u8, fn()>, StepCost<'_, u8, fn()>)>();
 };
+
+#[test]
+fn a_planner_lends_every_query_of_a_router() {
+    for seed in 0..120 {
+        let rng = &mut Rng(seed);
+        let mut land = if rng.chance(50) { Land::any_even(rng) } else { Land::any(rng) };
+        let mut planner = land.router().planner().unwrap();
+        for (pos, cost) in any_edits(&land, rng, &[None, Some(1), Some(4)]) {
+            land.set(pos, cost);
+            planner.set(pos, cost).unwrap();
+        }
+        let starts = land.any_starts(rng);
+        let goals = [(); 3].map(|()| land.any_cell(rng));
+        let limit = rng.pick(&[0, 30, 4000]);
+        let router = || {
+            starts.iter().fold(planner.router(), |router, &(pos, paid)| router.start_with_cost(pos, (), paid))
+        };
+        let truth = land.costs_from(&starts);
+        let nearest = router().route_to_nearest(goals).unwrap();
+        assert_eq!(
+            nearest.map(|route| route.cost()),
+            goals.iter().filter_map(|goal| truth[goal]).min(),
+            "seed {seed}"
+        );
+        let range = router().cost_limit(limit).costs().unwrap();
+        assert_eq!(range.to_grid(), truth.map(|cost| cost.filter(|&cost| cost <= limit)), "seed {seed}");
+        assert_eq!(router().flow_field().unwrap().to_grid(), land.costs_to(&starts), "seed {seed}");
+    }
+}

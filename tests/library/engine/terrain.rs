@@ -139,3 +139,25 @@ fn a_policy_for_another_grid_is_caught() {
     let [cheap, dear] = [1, 50].map(|cost| Grid::filled(2, 2, cost).unwrap());
     drop(Router::new(&cheap, EntryCost::new(&dear, |_, &cost| Some(cost))).start((0, 0)).route_to((1, 1)));
 }
+
+#[test]
+fn ways_over_free_ground_are_straight() {
+    for (rows, cols) in [(3, 3), (9, 21)] {
+        let map = Grid::filled(rows, cols, 0_u64).unwrap();
+        let line: Vec<Pos> = (0..cols).map(|col| Pos::new(rows / 2, col)).collect();
+        let [start, goal] = [line[0], line[cols - 1]];
+        let router =
+            || Router::over(&map, |_, &cost| Some(cost)).neighbourhood(Neighbourhood::EIGHT).weights(10, 14);
+        let routes = [
+            router().start(start).route_to(goal),
+            router().start(start).route_towards(goal),
+            router().start(start).route_until(|node| node.pos == goal),
+            router().planner().unwrap().router().start(start).route_to(goal),
+        ];
+        for route in routes {
+            assert_eq!(route.unwrap().unwrap().cells(), line);
+        }
+        assert_eq!(router().start(start).costs().unwrap().path_to(goal).unwrap().cells(), line);
+        assert_eq!(router().start(goal).flow_field().unwrap().path_from(start).unwrap().cells(), line);
+    }
+}
