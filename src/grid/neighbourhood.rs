@@ -71,8 +71,10 @@ impl Neighbourhood {
     #[must_use]
     #[doc(alias = "custom")]
     pub fn from_offsets(offsets: impl IntoIterator<Item = (isize, isize)>) -> Self {
-        let mut seen = BTreeSet::from([(0, 0)]);
-        let offsets = offsets.into_iter().filter(|&offset| seen.insert(offset)).collect();
+        // Unsigned, so that the crate compiles one kind of set.
+        let mut seen = BTreeSet::new();
+        let mut is_new = |(down, right): (isize, isize)| seen.insert((down.cast_unsigned(), right.cast_unsigned()));
+        let offsets = offsets.into_iter().filter(|&offset| offset != (0, 0) && is_new(offset)).collect();
         Self { offsets, ..Self::FOUR }
     }
 

@@ -29,8 +29,9 @@ fn find_repeats(shape: Shape, centre: Pos, offsets: &[(isize, isize)], wrap: Wra
             || (wrap.joins_left_to_right() && right.unsigned_abs() >= shape.cols.div_ceil(2))
     };
     offsets.iter().any(goes_far).then(|| {
-        let mut seen = BTreeSet::from([Some(centre)]);
-        offsets.iter().map(|&offset| !seen.insert(shape.step(centre, offset, wrap))).collect()
+        let mut seen = BTreeSet::new();
+        let is_repeat = |to: Pos| to == centre || !seen.insert((to.row, to.col));
+        offsets.iter().map(|&offset| shape.step(centre, offset, wrap).unwrap_or(centre)).map(is_repeat).collect()
     })
 }
 

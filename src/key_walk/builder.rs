@@ -1,9 +1,8 @@
 //! The `KeyWalk` builder and its options.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::level::Level;
+use super::level::{Copies, Level};
 use crate::budget::Limits;
 use crate::grid::{Grid, Pos};
 use crate::policy::{Key, KeySet, Tile};
@@ -57,7 +56,7 @@ impl<'a> KeyWalk<'a> {
             grid: grid.view(),
             origins: Vec::new(),
             keys: KeySet::new(),
-            copies: BTreeMap::new(),
+            copies: Copies::default(),
             one_use: KeySet::new(),
         };
         Self { level, limits: Limits { nodes: 2_000_000, bytes: usize::MAX } }
@@ -126,7 +125,7 @@ impl<'a> KeyWalk<'a> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn copies_in_hand(mut self, key: Key, copies: usize) -> Self {
-        self.level.copies.insert(key, copies);
+        self.level.copies.set(key, copies);
         self
     }
 

@@ -30,8 +30,8 @@ pub(super) struct Greedy<'a> {
     bounds: Vec<usize>,
     /// Each walker after its bound.
     queue: BTreeSet<(usize, usize)>,
-    /// Each key, with each walker whose bound counted on a door of that key being shut.
-    watchers: RefCell<BTreeSet<(Key, usize)>>,
+    /// The index of each key, with each walker whose bound counted on a door of that key being shut.
+    watchers: RefCell<BTreeSet<(usize, usize)>>,
     /// The one-use door to be opened next. While there is one, documents are of no interest.
     aim: Option<Pos>,
     /// Whether each search straight for the aim has found it. One that fails may cost a flood, so none follows.
@@ -43,12 +43,14 @@ pub(super) struct Greedy<'a> {
 
 impl<'a> Greedy<'a> {
     pub(super) fn new(level: &'a Level<'a>, meter: &'a Meter) -> Self {
+        let mut queue = BTreeSet::new();
+        queue.extend((0..level.origins.len()).map(|walker| (0, walker)));
         Self {
             level,
             replay: Replay::new(level, meter),
             places: level.origins.clone(),
             bounds: vec![0; level.origins.len()],
-            queue: (0..level.origins.len()).map(|walker| (0, walker)).collect(),
+            queue,
             watchers: RefCell::default(),
             aim: None,
             goes_straight: true,
@@ -135,6 +137,7 @@ impl<'a> Greedy<'a> {
     /// Drops the bounds that counted on the doors of the key or door at `pos`.
     fn wake_watchers_of(&mut self, pos: Pos) {
         let (Tile::Key(key) | Tile::Door(key)) = self.level.grid[pos] else { return };
+        let key = key.index();
         while let Some(&(_, walker)) = self.watchers.get_mut().range((key, 0)..=(key, usize::MAX)).next() {
             self.watchers.get_mut().remove(&(key, walker));
             self.set_bound(walker, 0);
@@ -181,7 +184,7 @@ impl<'a> Greedy<'a> {
         let is_open =
             inventory.is_open(pos, Tile::Door(key)) || (self.aim == Some(pos) && inventory.can_enter(pos));
         if !is_open && self.places.len() > 1 {
-            self.watchers.borrow_mut().insert((key, walker));
+            self.watchers.borrow_mut().insert((key.index(), walker));
         }
         is_open
     }

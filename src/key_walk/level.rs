@@ -1,11 +1,25 @@
 //! A level as a query sees it: the tiles, the walkers, and the rules for each key.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use crate::engine::{CellPolicy, Search, SearchError, inside};
 use crate::grid::{Grid, Pos};
 use crate::policy::{Haul, Key, KeyDoors, KeySet, Tile};
+
+/// A number of copies for some keys.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Copies(Vec<Option<usize>>);
+
+impl Copies {
+    pub(super) fn get(&self, key: Key) -> Option<usize> {
+        *self.0.get(key.index())?
+    }
+
+    pub(super) fn set(&mut self, key: Key, copies: usize) {
+        self.0.resize(self.0.len().max(key.index() + 1), None);
+        self.0[key.index()] = Some(copies);
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Level<'a> {
@@ -14,17 +28,17 @@ pub(super) struct Level<'a> {
     pub(super) origins: Vec<Option<Pos>>,
     /// One of each is in hand, unless `copies` says otherwise.
     pub(super) keys: KeySet,
-    pub(super) copies: BTreeMap<Key, usize>,
+    pub(super) copies: Copies,
     pub(super) one_use: KeySet,
 }
 
 impl Level<'_> {
     pub(super) fn copies_in_hand(&self, key: Key) -> usize {
-        self.copies.get(&key).copied().unwrap_or(self.keys.contains(key).into())
+        self.copies.get(key).unwrap_or(self.keys.contains(key).into())
     }
 
     pub(super) fn keys_in_hand(&self) -> KeySet {
-        let named = self.keys.iter().chain(self.copies.keys().copied());
+        let named = self.keys.iter().chain((0..=u16::MAX).map(Key).take(self.copies.0.len()));
         named.filter(|&key| self.copies_in_hand(key) > 0).collect()
     }
 

@@ -2,11 +2,11 @@
 //!
 //! Every walk is recorded here, so this is the one statement of the rules on cells.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::answer::{LegStart, Walk};
-use super::level::Level;
+use super::level::{Copies, Level};
 use super::meter::Meter;
 use crate::engine::SearchError;
 use crate::grid::Pos;
@@ -18,19 +18,19 @@ pub(super) struct Inventory<'a> {
     /// The keys held that are never used up.
     lasting: KeySet,
     /// The copies in hand of each one-use key whose number has changed.
-    spare: BTreeMap<Key, usize>,
+    spare: Copies,
     /// The documents and one-use keys taken, and the one-use doors opened.
-    used: BTreeSet<Pos>,
+    used: BTreeSet<(usize, usize)>,
 }
 
 impl<'a> Inventory<'a> {
     pub(super) fn new(level: &'a Level<'a>) -> Self {
         let lasting = level.keys_in_hand().iter().filter(|&key| !level.one_use.contains(key)).collect();
-        Self { level, lasting, spare: BTreeMap::new(), used: BTreeSet::new() }
+        Self { level, lasting, spare: Copies::default(), used: BTreeSet::new() }
     }
 
     fn spare(&self, key: Key) -> usize {
-        self.spare.get(&key).copied().unwrap_or_else(|| self.level.copies_in_hand(key))
+        self.spare.get(key).unwrap_or_else(|| self.level.copies_in_hand(key))
     }
 
     #[inline]
@@ -43,7 +43,7 @@ impl<'a> Inventory<'a> {
     pub(super) fn is_open(&self, pos: Pos, tile: Tile) -> bool {
         match tile {
             Tile::Door(key) => {
-                self.lasting.contains(key) || (self.level.one_use.contains(key) && self.used.contains(&pos))
+                self.lasting.contains(key) || (self.level.one_use.contains(key) && self.used.contains(&(pos.row, pos.col)))
             }
             _ => tile != Tile::Wall,
         }
@@ -61,7 +61,7 @@ impl<'a> Inventory<'a> {
     pub(super) fn would_take(&self, pos: Pos, tile: Tile) -> bool {
         match tile {
             Tile::Key(key) if !self.level.one_use.contains(key) => !self.lasting.contains(key),
-            Tile::Key(_) | Tile::Document => !self.used.contains(&pos),
+            Tile::Key(_) | Tile::Document => !self.used.contains(&(pos.row, pos.col)),
             _ => false,
         }
     }
@@ -76,15 +76,15 @@ impl<'a> Inventory<'a> {
             Tile::Key(key) if takes && !self.level.one_use.contains(key) => drop(self.lasting.insert(key)),
             Tile::Key(key) if takes => self.use_up(pos, key, self.spare(key).saturating_add(1)),
             Tile::Door(key) if !self.is_open(pos, tile) => self.use_up(pos, key, self.spare(key) - 1),
-            Tile::Document => drop(self.used.insert(pos)),
+            Tile::Document => drop(self.used.insert((pos.row, pos.col))),
             _ => {}
         }
         takes
     }
 
     fn use_up(&mut self, pos: Pos, key: Key, spare: usize) {
-        self.used.insert(pos);
-        self.spare.insert(key, spare);
+        self.used.insert((pos.row, pos.col));
+        self.spare.set(key, spare);
     }
 }
 

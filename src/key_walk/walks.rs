@@ -94,8 +94,9 @@ impl KeyWalk<'_> {
             let rooms = Rooms::new(&self.level, &meter)?;
             let best = Spender::new(&self.level, &rooms, &meter)?.most_documents(&documents)?;
             let is_certain = |pos: &Pos| rooms.places.at(*pos).is_some_and(|place| best.always_enters[place]);
-            documents.sort_by_cached_key(|pos| !is_certain(pos));
-            certain = documents.partition_point(is_certain);
+            documents.retain(is_certain);
+            certain = documents.len();
+            documents.extend(haul.documents().iter().filter(|pos| !is_certain(pos)));
             quota = best.documents;
         }
         let objective = Objective::Documents { documents: &documents, certain, quota };

@@ -1,8 +1,8 @@
 //! One unit of the drawing is one cell.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
 use super::path_data::PathData;
@@ -104,12 +104,17 @@ fn write_cells(svg: &mut String, picture: &Picture) -> fmt::Result {
     let looks = &picture.looks;
     let greatest = picture.greatest_value().unwrap_or(0);
     let fills = looks.map(|look| fill(look, greatest));
-    let mut outlines: BTreeMap<Colour, PathData> = BTreeMap::new();
+    // In the order of their colours, which are few.
+    let mut outlines: Vec<(Colour, PathData)> = Vec::new();
     for (row, fills) in fills.iter_rows().enumerate() {
         let mut col = 0;
         for run in fills.chunk_by(PartialEq::eq) {
             if run[0] != WHITE {
-                outlines.entry(run[0]).or_default().run(Pos { row, col }, run.len())?;
+                let at = outlines.partition_point(|&(fill, _)| fill < run[0]);
+                if outlines.get(at).is_none_or(|&(fill, _)| fill != run[0]) {
+                    outlines.insert(at, (run[0], PathData::default()));
+                }
+                outlines[at].1.run(Pos { row, col }, run.len())?;
             }
             col += run.len();
         }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::hash::Hash;
 
 use super::builder::Router;
+use crate::collections::sort;
 use crate::engine::answer::Route;
 use crate::engine::error::{SearchError, inside};
 use crate::engine::rule::{MovePolicy, Node};
@@ -57,7 +58,7 @@ where
     ) -> Result<Option<Route<P::State>>, SearchError> {
         let checked = goals.into_iter().map(|goal| inside(self.grid.shape(), goal.into()));
         let mut goals = checked.collect::<Result<Vec<Pos>, _>>()?;
-        goals.sort_unstable();
+        sort(&mut goals);
         self.route(&goals, End::AnyGoal)
     }
 

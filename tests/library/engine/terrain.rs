@@ -151,7 +151,7 @@ fn ways_over_free_ground_are_straight() {
         let routes = [
             router().start(start).route_to(goal),
             router().start(start).route_towards(goal),
-            router().start(start).route_until(|node| node.pos == goal),
+            router().start(start).route_until(|node| node.pos() == goal),
             router().planner().unwrap().router().start(start).route_to(goal),
         ];
         for route in routes {

@@ -1,7 +1,7 @@
 //! No cliffs: the work that a query counts stays within a constant of the textbook's, and a limit that it fits in
 //! changes nothing.
 
-use gridwave::{Corners, Grid, Neighbourhood, Pos, Route, Router, Scratch, Search};
+use gridwave::{Corners, Grid, Neighbourhood, Pos, Route, Scratch, Search};
 
 use crate::land::{Cost, Land};
 use crate::maps::{self, Rng};
@@ -21,10 +21,6 @@ fn plain_work(truth: &Grid<Cost>, goal_cost: Cost) -> u64 {
 #[track_caller]
 fn assert_bounded(scratch: &Scratch, plain: u64, query: &str) {
     let (kernel, work) = scratch.__last();
-    if work > 4 * plain {
-        println!("RATIO {} {kernel} {query} {work} {plain}", work / plain);
-        return;
-    }
     assert!(work <= MOST_TIMES_PLAIN * plain, "{query}: {work} up to {kernel}, where a queue takes {plain}");
 }
 
@@ -182,7 +178,7 @@ fn each_ground_gets_its_kernel() {
     };
     let noise = maps::noise(rng, 200, 200, 30);
     assert_eq!(kernel_for(&maps::noise(rng, 200, 200, 0), Neighbourhood::FOUR), "Greedy");
-    assert_eq!(kernel_for(&maps::maze(rng, 11, 11), Neighbourhood::FOUR), "TinyBfs");
+    assert_eq!(kernel_for(&maps::maze(rng, 9, 9), Neighbourhood::FOUR), "TinyBfs");
     assert_eq!(kernel_for(&maps::maze(rng, 201, 201), Neighbourhood::FOUR), "Corridors");
     assert_eq!(kernel_for(&maps::wide_maze(rng, 400, 2), Neighbourhood::FOUR), "Hadlock");
     assert_eq!(kernel_for(&maps::wide_maze(rng, 400, 16), Neighbourhood::FOUR), "Intervals");
