@@ -20,7 +20,9 @@ pub(crate) fn earnings(courses: &[Course]) {
     for course in courses.iter().chain(&mazes) {
         let [mut all, mut one, mut two, mut three] = [None, Some(0), Some(1), Some(2)].map(|off| {
             let mut scratch = Scratch::new();
-            off.into_iter().for_each(|off| scratch.__switch_off(kernels[off]));
+            if let Some(off) = off {
+                scratch.__switch_off(kernels[off]);
+            }
             move || {
                 course.run(|start, goal| {
                     let search = Search::over(&course.grid, |_, &cell| cell == b'.').scratch(&mut scratch);
@@ -35,14 +37,14 @@ pub(crate) fn earnings(courses: &[Course]) {
 pub(crate) fn cliffs(courses: &[Course]) {
     let mut table = Table::new("cliffs: each against a query that should take about as long", &["the other"]);
     let course = &courses[courses.len() / 4];
-    let routes = |bytes: usize, nodes: usize| {
+    let limited = |bytes: usize, nodes: usize| {
         course.run(|start, goal| {
             let router = Router::over(&course.grid, |_, &cell| (cell == b'.').then_some(1));
             let router = router.neighbourhood(&EIGHT).weights(10, 14).memory_limit(bytes).node_budget(nodes);
             router.start(start).route_to(goal).unwrap().map(|route| route.cost())
         })
     };
-    let times = race([&mut || routes(100 << 20, 2_000_000), &mut || routes(usize::MAX, usize::MAX)]);
+    let times = race([&mut || limited(100 << 20, 2_000_000), &mut || limited(usize::MAX, usize::MAX)]);
     table.row("loose limits; none", course.trips.len(), &times);
 
     let shelf = Grid::from_fn(2000, 2000, |pos| pos.row != 1997 || pos.col == 0).unwrap();

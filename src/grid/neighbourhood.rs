@@ -73,7 +73,8 @@ impl Neighbourhood {
     pub fn from_offsets(offsets: impl IntoIterator<Item = (isize, isize)>) -> Self {
         // Unsigned, so that the crate compiles one kind of set.
         let mut seen = BTreeSet::new();
-        let mut is_new = |(down, right): (isize, isize)| seen.insert((down.cast_unsigned(), right.cast_unsigned()));
+        let mut is_new =
+            |(down, right): (isize, isize)| seen.insert((down.cast_unsigned(), right.cast_unsigned()));
         let offsets = offsets.into_iter().filter(|&offset| offset != (0, 0) && is_new(offset)).collect();
         Self { offsets, ..Self::FOUR }
     }

@@ -31,7 +31,11 @@ fn find_repeats(shape: Shape, centre: Pos, offsets: &[(isize, isize)], wrap: Wra
     offsets.iter().any(goes_far).then(|| {
         let mut seen = BTreeSet::new();
         let is_repeat = |to: Pos| to == centre || !seen.insert((to.row, to.col));
-        offsets.iter().map(|&offset| shape.step(centre, offset, wrap).unwrap_or(centre)).map(is_repeat).collect()
+        offsets
+            .iter()
+            .map(|&offset| shape.step(centre, offset, wrap).unwrap_or(centre))
+            .map(is_repeat)
+            .collect()
     })
 }
 

@@ -43,7 +43,8 @@ impl<'a> Inventory<'a> {
     pub(super) fn is_open(&self, pos: Pos, tile: Tile) -> bool {
         match tile {
             Tile::Door(key) => {
-                self.lasting.contains(key) || (self.level.one_use.contains(key) && self.used.contains(&(pos.row, pos.col)))
+                self.lasting.contains(key)
+                    || (self.level.one_use.contains(key) && self.used.contains(&(pos.row, pos.col)))
             }
             _ => tile != Tile::Wall,
         }

@@ -27,7 +27,7 @@ impl ShortestPaths {
         for nearer in (0..steps as u64).rev() {
             for (to, ways) in frontier.drain(..) {
                 slope.edges_back(to, |edge| {
-                    moves.extend((slope.value(edge.pos) == Some(nearer)).then_some((edge.pos, to, ways)))
+                    moves.extend((slope.value(edge.pos) == Some(nearer)).then_some((edge.pos, to, ways)));
                 });
             }
             // Two offsets that wrap to the same cell make one path, not two.

@@ -64,7 +64,9 @@ pub(super) fn straighten(
     }
     if has_free_steps {
         let ways = cross_free_ground(&shores, level_edges, &mut |_| false, budget)?;
-        tree.iter().for_each(|node| _ = adopt(node, ways.parent(pos_of(node))));
+        for node in tree {
+            adopt(node, ways.parent(pos_of(node)));
+        }
     }
     Ok(())
 }

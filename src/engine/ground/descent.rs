@@ -165,7 +165,7 @@ pub(crate) fn cross_free_ground(
             open.push(Reverse(u64::from(way.length) << 32 | u64::from(number)));
         }
         let Some(Reverse(key)) = open.pop() else { return Ok(tree) };
-        let number = (key & u64::from(u32::MAX)) as u32;
+        let number = u32::try_from(key & u64::from(u32::MAX)).expect("it is masked");
         let pos = *tree.cells.value(number);
         let length = tree.ways[number as usize].length;
         if u64::from(length) < key >> 32 {

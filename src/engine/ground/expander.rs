@@ -244,7 +244,9 @@ impl Expander<'_> {
                 },
                 #[inline(always)]
                 |offset, cost| {
-                    cost.into_iter().for_each(|cost| take(self.edge(pos.shifted(offset), offset, cost)))
+                    if let Some(cost) = cost {
+                        take(self.edge(pos.shifted(offset), offset, cost));
+                    }
                 },
             );
         }

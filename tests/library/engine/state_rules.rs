@@ -144,7 +144,7 @@ impl Case {
                 |costs: &BTreeMap<Place, u64>| costs.iter().filter(|it| is_goal(*it.0)).map(|it| *it.1).min();
             match answer {
                 Ok(Some(route)) => {
-                    assert!(is_goal(self.replay(&route)) && Some(route.cost()) == least(&within))
+                    assert!(is_goal(self.replay(&route)) && Some(route.cost()) == least(&within));
                 }
                 Ok(None) => assert_eq!(least(&truth), None),
                 Err(SearchError::LimitReached { .. }) => assert!(least(&within).is_none() && within != truth),

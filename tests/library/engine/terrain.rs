@@ -148,13 +148,13 @@ fn ways_over_free_ground_are_straight() {
         let [start, goal] = [line[0], line[cols - 1]];
         let router =
             || Router::over(&map, |_, &cost| Some(cost)).neighbourhood(Neighbourhood::EIGHT).weights(10, 14);
-        let routes = [
+        let answers = [
             router().start(start).route_to(goal),
             router().start(start).route_towards(goal),
             router().start(start).route_until(|node| node.pos() == goal),
             router().planner().unwrap().router().start(start).route_to(goal),
         ];
-        for route in routes {
+        for route in answers {
             assert_eq!(route.unwrap().unwrap().cells(), line);
         }
         assert_eq!(router().start(start).costs().unwrap().path_to(goal).unwrap().cells(), line);

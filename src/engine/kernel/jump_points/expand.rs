@@ -90,13 +90,12 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
     /// Opens the first jump point or goal straight ahead.
     #[inline(always)]
     fn jump(&mut self, from: Pos, cost: u64, around: &Surroundings, heading @ (down, right): Heading) {
-        let mut jump = match around.scan(heading, CUTS_CORNERS) {
-            Some(jump) => jump,
-            None => {
-                let jump = scan_on::<CUTS_CORNERS>(&mut self.tiles, around, heading, self.reach);
-                self.work += jump.steps / 32;
-                jump
-            }
+        let mut jump = if let Some(jump) = around.scan(heading, CUTS_CORNERS) {
+            jump
+        } else {
+            let jump = scan_on::<CUTS_CORNERS>(&mut self.tiles, around, heading, self.reach);
+            self.work += jump.steps / 32;
+            jump
         };
         let lines =
             if down == 0 { self.goal_rows >> (from.row % 64) } else { self.goal_cols >> (from.col % 64) };
