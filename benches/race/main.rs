@@ -5,6 +5,7 @@
 
 mod areas;
 mod courses;
+mod edits;
 mod fields;
 mod floors;
 mod hand;
@@ -57,6 +58,7 @@ const RACES: &[(&str, Race)] = &[
     ("rules", rules::step_costs),
     ("flow", fields::even),
     ("flow-uneven", fields::uneven),
+    ("flow-edits", edits::flow),
     ("field-sizes", fields::sizes),
     ("planner", planner::even),
     ("planner-edited", planner::edited),

@@ -39,6 +39,12 @@ pub enum SearchError {
     /// As [`CostOverflow`](Self::CostOverflow), in three dimensions.
     #[error("the cost of reaching {pos} does not fit in a u64")]
     VolumeCostOverflow { pos: Pos3 },
+    /// A cell's cost was set in a field that a [`StepCost`](crate::StepCost) made, which prices steps.
+    #[error("a field that a `StepCost` made has no cost for a cell: build it anew")]
+    NoCellCosts,
+    /// An edit would take a limited field beyond the part of a large grid that it kept.
+    #[error("the edit takes the limited field beyond the cells that it kept: build it anew")]
+    FieldOutgrown,
 }
 
 impl SearchError {

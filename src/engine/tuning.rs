@@ -84,6 +84,20 @@ pub(super) mod upkeep {
     pub(crate) const CELLS_PER_LOCAL_REPAIR: usize = 256;
 }
 
+/// What a flow field keeps of its map, and when an edit builds it anew.
+pub(super) mod flow {
+    /// A grid of no more cells is kept whole, limit or not. That takes as long as a field of radius 5.
+    pub(crate) const ALWAYS_KEPT: usize = 1 << 14;
+    /// So is one of which a limited field would keep more than one cell in so many.
+    pub(crate) const CELLS_PER_PATCHED: usize = 4;
+    /// However dear the ground, a limited field keeps the cells that so many moves at a cost of 1 would reach.
+    pub(crate) const MOVES_OF_GRACE: usize = 128;
+    pub(crate) const SOLID_MOVES_OF_GRACE: usize = 20;
+    /// A repair gives up past one visit for so many cells, and a few over. On 256x256 noise that is a third of a build.
+    pub(crate) const CELLS_PER_VISIT: usize = 64;
+    pub(crate) const VISITS_OF_GRACE: usize = 256;
+}
+
 /// How an estimate allows for links.
 pub(super) mod links {
     /// With more ends of shortcuts, it does not measure the way to each. As for goals, that would cost more than it saves.

@@ -1,6 +1,8 @@
+use core::cmp::Reverse;
 use core::fmt;
 
 use super::field::{CostsIter, Field};
+use super::flow::Flow;
 use super::path::Path;
 use crate::grid::{Frame, Pos, Position};
 
@@ -22,55 +24,114 @@ impl<P: Position> Costs<P> {
     pub fn path_to(&self, pos: impl Into<P>) -> Option<Path<P>> {
         self.0.path(self.1, pos.into(), false)
     }
+
+    /// Whether every position and state that can be reached was. Only a cost limit makes it `false`.
+    #[must_use]
+    pub fn is_complete(&self) -> bool {
+        self.0.complete
+    }
+
+    fn field(&self) -> &Field {
+        &self.0
+    }
 }
 
 /// The cheapest way from each cell to a start, from [`Router::flow_field`](crate::Router::flow_field).
 ///
 /// Follow it by [`next_step`](Self::next_step). The neighbour with the lowest value may be dear to enter, or lie
 /// past the corner of a wall.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 #[doc(alias = "DijkstraMap")]
-pub struct FlowField<P = Pos>(pub(crate) Field, pub(crate) Frame<P>);
+pub struct FlowField<P = Pos>(pub(crate) Flow, pub(crate) Frame<P>);
 
 impl<P: Position> FlowField<P> {
     /// What a walker at `pos` pays to reach the cheapest start, plus that start's own cost. `None` on a wall,
     /// outside the grid, and where no way within the cost limit leads to a start.
     #[must_use]
     pub fn get(&self, pos: impl Into<P>) -> Option<u64> {
-        self.0.get(self.1.stack(pos))
+        self.field().get(self.1.stack(pos))
     }
 
     /// Where to move from `pos`. `None` where there is no value, and on a start that no other undercuts.
     #[must_use]
+    #[doc(alias("next", "direction"))]
     pub fn next_step(&self, pos: impl Into<P>) -> Option<P> {
-        self.0.next_step(self.1.stack(pos)).map(|next| self.1.unstack(next))
+        self.field().next_step(self.1.stack(pos)).map(|next| self.1.unstack(next))
+    }
+
+    /// Every legal move from `pos` to a cell of lower value, for a walker whose best one is taken.
+    ///
+    /// They come in the order of what the whole way then costs. So the first is [`next_step`](Self::next_step),
+    /// unless that is a free move or there is none.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Pos, Router};
+    ///
+    /// let grid = Grid::from_rows([[1, 5], [1, 1]])?;
+    /// let flow = Router::over(&grid, |_, &cost| Some(cost)).start((1, 1)).flow_field()?;
+    /// let taken = Pos::new(1, 0);
+    /// assert_eq!(flow.next_steps((0, 0)).find(|&next| next != taken), Some(Pos::new(0, 1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("sidestep", "downhill"))]
+    pub fn next_steps(&self, pos: impl Into<P>) -> impl Iterator<Item = P> + Clone {
+        self.1.unstack_all(self.0.next_steps(self.1.stack(pos))).into_iter()
+    }
+
+    /// For each cell that has a value, the start on which [`path_from`](Self::path_from) ends: its territory or
+    /// catchment. The time is linear in the grid.
+    #[must_use]
+    #[doc(alias("voronoi", "territories", "nearest"))]
+    pub fn nearest_starts(&self) -> P::Grid<Option<P>> {
+        self.field().ends(self.1)
     }
 
     /// The cells that [`next_step`](Self::next_step) leads through, from `pos` to a start.
     #[must_use]
     pub fn path_from(&self, pos: impl Into<P>) -> Option<Path<P>> {
-        self.0.path(self.1, pos.into(), true)
+        self.field().path(self.1, pos.into(), true)
+    }
+
+    /// Whether every cell from which a start can be reached has a value. Only a cost limit makes it `false`.
+    #[must_use]
+    pub fn is_complete(&self) -> bool {
+        self.0.is_complete()
+    }
+
+    fn field(&self) -> &Field {
+        &self.0.field
     }
 }
+
+impl<P: Position> PartialEq for FlowField<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.1 == other.1
+            && self.is_complete() == other.is_complete()
+            && self.field().has_values_of(other.field())
+    }
+}
+
+impl<P: Position> Eq for FlowField<P> {}
 
 macro_rules! cost_field {
     ($answer:ident) => {
         impl<P: Position> $answer<P> {
             /// Each cell that has a cost, with it, in reading order.
             pub fn iter(&self) -> CostsIter<'_, P> {
-                self.0.iter(self.1)
+                self.field().iter(self.1)
             }
 
             /// What [`get`](Self::get) says of every cell. For a whole map this is much faster than [`iter`](Self::iter).
             #[must_use]
             pub fn to_grid(&self) -> P::Grid<Option<u64>> {
-                self.1.unstack_grid(self.0.to_grid())
+                self.1.unstack_grid(self.field().to_grid())
             }
 
-            /// Whether every position and state that can be reached was. Only a cost limit makes it `false`.
+            /// The cell with the highest cost; of several, the first in reading order.
             #[must_use]
-            pub fn is_complete(&self) -> bool {
-                self.0.complete
+            #[doc(alias("furthest", "max"))]
+            pub fn farthest(&self) -> Option<(P, u64)> {
+                self.iter().min_by_key(|&(_, cost)| Reverse(cost))
             }
         }
 

@@ -61,8 +61,33 @@ impl<P: Position> Distances<P> {
 
     /// The move from `pos` toward the nearest start. `None` on a start, and where no way leads to one.
     #[must_use]
+    #[doc(alias("next", "direction"))]
     pub fn next_step(&self, pos: impl Into<P>) -> Option<P> {
         self.homeward().next_step(self.frame.stack(pos)).map(|next| self.frame.unstack(next))
+    }
+
+    /// Every legal move from `pos` that brings a start nearer, for a walker whose way is taken. The first is
+    /// [`next_step`](Self::next_step).
+    #[doc(alias("sidestep", "downhill"))]
+    pub fn next_steps(&self, pos: impl Into<P>) -> impl Iterator<Item = P> + Clone {
+        self.frame.unstack_all(self.homeward().next_steps(self.frame.stack(pos))).into_iter()
+    }
+
+    /// For each cell from which a way leads to a start, the one on which [`path_from`](Self::path_from) ends: its
+    /// territory or catchment. The time is linear in the grid.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Pos, Search};
+    ///
+    /// let land = Grid::filled(1, 6, ())?;
+    /// let owners = Search::over(&land, |_, ()| true).starts([(0, 0), (0, 5)]).distances()?.nearest_starts();
+    /// assert_eq!([owners[(0, 2)], owners[(0, 3)]], [Some(Pos::new(0, 0)), Some(Pos::new(0, 5))]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    #[doc(alias("voronoi", "territories", "nearest"))]
+    pub fn nearest_starts(&self) -> P::Grid<Option<P>> {
+        self.homeward().ends(self.frame)
     }
 
     /// A shortest path from `pos` to the nearest start.

@@ -9,36 +9,54 @@ use super::path::Path;
 use super::tree::{self, TreeNode};
 use crate::budget::{Budget, Refused};
 use crate::collections::sort;
-use crate::engine::ground::{CellMap, CellMapIter, Code, CostMap, Edge, Expander, Slope, Terrain, Trip, Way};
+use crate::engine::ground::{
+    CellMap, CellMapIter, Code, Edge, EntryCosts, Expander, Kept, Slope, Terrain, Trip, Way,
+};
 use crate::grid::{Frame, Grid, Pos, Position, Shape};
 
-/// The ground of a field, from which its ways back can be worked out. No step on it is free.
+/// The ground of a field, from which its ways back can be worked out.
 #[derive(Clone)]
 pub(crate) struct Footing {
     pub(crate) expander: Expander<'static>,
     /// Without them every open cell has the `even_cost`, and the field itself tells the walls.
-    pub(crate) codes: Option<CostMap>,
+    pub(crate) costs: Option<Kept>,
     pub(crate) even_cost: Code,
     /// Which of its steps lead from a cell back toward the starts.
     pub(crate) back: Way,
+    /// The starts at which a way back ends though another may tie with them, each with its own cost, as `stop`s.
+    stops: Vec<u64>,
 }
 
-#[derive(Clone)]
-enum Trail {
-    /// The numbers of the cells are their values.
-    Derived {
-        footing: Box<Footing>,
-        /// The starts that nothing undercuts, though another may tie with them, by their index in the grid.
-        stops: Vec<u64>,
-    },
-    /// The number of a cell is that of its cheapest node.
-    Tree(Vec<TreeNode>),
+fn stop(shape: Shape, pos: Pos, paid: u32) -> u64 {
+    (shape.index(pos) as u64) << 32 | u64::from(paid)
+}
+
+impl Footing {
+    /// On even ground of cost 1.
+    pub(crate) fn new(expander: Expander<'static>, back: Way, trip: Trip<'_>) -> Box<Self> {
+        let mut this = Box::new(Self { expander, costs: None, even_cost: 1, back, stops: Vec::new() });
+        this.note_starts(trip);
+        this
+    }
+
+    pub(crate) fn note_starts(&mut self, trip: Trip<'_>) {
+        // No step is free, so nothing ties with the cheapest starts.
+        let least = trip.paid.iter().copied().min();
+        self.stops.clear();
+        for (&pos, &paid) in trip.starts.iter().zip(trip.paid).filter(|&(_, &paid)| Some(paid) > least) {
+            self.stops.extend(paid.try_into().ok().map(|paid| stop(trip.shape, pos, paid)));
+        }
+        sort(&mut self.stops);
+    }
 }
 
 #[derive(Clone)]
 pub(crate) struct Field {
-    pub(super) cells: CellMap,
-    trail: Trail,
+    /// With a tree, the number of a cell is that of its cheapest node. With none, it is the cell's value.
+    pub(crate) cells: CellMap,
+    pub(crate) tree: Option<Vec<TreeNode>>,
+    /// A field with no tree has one, on which no step is free.
+    pub(crate) footing: Option<Box<Footing>>,
     pub(crate) complete: bool,
 }
 
@@ -60,9 +78,9 @@ impl Slope for Derived<'_> {
 
     #[inline]
     fn edges_back(&self, pos: Pos, take: impl FnMut(Edge)) {
-        let Footing { expander, codes, even_cost, back } = self.footing;
-        let cost = |pos: Pos| match codes {
-            Some(map) => Some(map.code(pos)).filter(|&code| code != CostMap::WALL).map(u64::from),
+        let Footing { expander, costs, even_cost, back, .. } = self.footing;
+        let cost = |pos: Pos| match costs {
+            Some(costs) => costs.cost(pos),
             None => self.cells.is_open(pos).then_some((*even_cost).into()),
         };
         expander.entry_edges(pos, *back, cost, take);
@@ -70,21 +88,12 @@ impl Slope for Derived<'_> {
 }
 
 impl Field {
-    pub(crate) fn derived(cells: CellMap, footing: Footing, trip: Trip<'_>, complete: bool) -> Self {
-        // No step is free, so nothing ties with the cheapest starts.
-        let least = trip.paid.iter().copied().min();
-        let mut stops = Vec::new();
-        for (&pos, &paid) in trip.starts.iter().zip(trip.paid) {
-            if Some(paid) > least && cells.get(pos).map(u64::from) == Some(paid) {
-                stops.push(trip.shape.index(pos) as u64);
-            }
-        }
-        sort(&mut stops);
-        Self { cells, trail: Trail::Derived { footing: Box::new(footing), stops }, complete }
+    pub(crate) fn derived(cells: CellMap, footing: Box<Footing>, complete: bool) -> Self {
+        Self { cells, tree: None, footing: Some(footing), complete }
     }
 
     pub(crate) fn tree(cheapest: CellMap, tree: Vec<TreeNode>, complete: bool) -> Self {
-        Self { cells: cheapest, trail: Trail::Tree(tree), complete }
+        Self { cells: cheapest, tree: Some(tree), footing: None, complete }
     }
 
     /// Of equally cheap ways over the `terrain` that was searched, makes it give a straight one.
@@ -94,7 +103,7 @@ impl Field {
         back: Way,
         budget: &mut Budget,
     ) -> Result<(), Refused> {
-        let Trail::Tree(nodes) = &mut self.trail else { return Ok(()) };
+        let Some(nodes) = &mut self.tree else { return Ok(()) };
         tree::straighten(nodes, &|pos| self.cells.get(pos), terrain, back, budget)
     }
 
@@ -102,22 +111,18 @@ impl Field {
         self.cells.shape()
     }
 
-    /// `None` for a tree.
+    /// For a tree, only its steps mean anything.
     pub(super) fn on_footing(&self) -> Option<Derived<'_>> {
-        let Trail::Derived { footing, .. } = &self.trail else { return None };
-        Some(Derived { cells: &self.cells, footing })
+        Some(Derived { cells: &self.cells, footing: self.footing.as_ref()? })
     }
 
     #[inline]
     fn cost(&self, number: u32) -> u64 {
-        match &self.trail {
-            Trail::Derived { .. } => number.into(),
-            Trail::Tree(tree) => tree[number as usize].cost,
-        }
+        self.tree.as_ref().map_or(number.into(), |tree| tree[number as usize].cost)
     }
 
     #[inline]
-    pub(super) fn get(&self, pos: Pos) -> Option<u64> {
+    pub(crate) fn get(&self, pos: Pos) -> Option<u64> {
         self.cells.get(pos).map(|number| self.cost(number))
     }
 
@@ -127,29 +132,48 @@ impl Field {
 
     #[inline]
     pub(super) fn to_grid(&self) -> Grid<Option<u64>> {
-        match &self.trail {
-            Trail::Derived { .. } => self.cells.to_grid(u64::from),
-            Trail::Tree(tree) => self.cells.to_grid(|number| tree[number as usize].cost),
+        match &self.tree {
+            None => self.cells.to_grid(u64::from),
+            Some(tree) => self.cells.to_grid(|number| tree[number as usize].cost),
         }
     }
 
     /// The cell after a reached one on the way back, with its number. `None` on a start.
     fn after(&self, pos: Pos, number: u32) -> Option<(Pos, u32)> {
-        match &self.trail {
-            Trail::Derived { stops, .. }
-                if stops.binary_search(&(self.shape().index(pos) as u64)).is_ok() =>
-            {
-                None
+        if let Some(tree) = &self.tree {
+            let parent = tree[number as usize].parent;
+            return Some((self.shape().pos(tree.get(parent as usize)?.cell as usize), parent));
+        }
+        let slope = self.on_footing()?;
+        slope.footing.stops.binary_search(&stop(self.shape(), pos, number)).err()?;
+        let (before, cost) = slope.step_back(pos, number.into())?;
+        Some((before, cost.try_into().ok()?))
+    }
+
+    pub(super) fn has_values_of(&self, other: &Self) -> bool {
+        self.shape() == other.shape() && self.iter(Frame::PLANE).eq(other.iter(Frame::PLANE))
+    }
+
+    /// For each reached cell, the start that its way back ends on.
+    pub(super) fn ends<P: Position>(&self, frame: Frame<P>) -> P::Grid<Option<P>> {
+        let shape = self.shape();
+        let mut ends = Grid::filled(shape.rows, shape.cols, None).expect("the field is of such a grid");
+        let mut way = Vec::new();
+        for (mut pos, mut number) in self.cells.iter() {
+            while ends[pos].is_none() {
+                match self.after(pos, number) {
+                    Some(next) => {
+                        way.push(pos);
+                        (pos, number) = next;
+                    }
+                    None => ends[pos] = Some(frame.unstack(pos)),
+                }
             }
-            Trail::Derived { footing, .. } => {
-                let (before, cost) = Derived { cells: &self.cells, footing }.step_back(pos, number.into())?;
-                Some((before, cost.try_into().ok()?))
-            }
-            Trail::Tree(tree) => {
-                let parent = tree[number as usize].parent;
-                Some((self.shape().pos(tree.get(parent as usize)?.cell as usize), parent))
+            while let Some(before) = way.pop() {
+                ends[before] = ends[pos];
             }
         }
+        frame.unstack_grid(ends)
     }
 
     pub(super) fn next_step(&self, pos: Pos) -> Option<Pos> {
@@ -175,9 +199,7 @@ impl Field {
 /// How a field is stored, and which of several ways back it gives, is no part of the answer.
 impl PartialEq for Field {
     fn eq(&self, other: &Self) -> bool {
-        self.shape() == other.shape()
-            && self.complete == other.complete
-            && self.iter(Frame::PLANE).eq(other.iter(Frame::PLANE))
+        self.complete == other.complete && self.has_values_of(other)
     }
 }
 

@@ -3,7 +3,9 @@
 mod components;
 mod costs;
 mod distances;
+mod downhill;
 mod field;
+mod flow;
 mod path;
 mod region;
 mod route;
@@ -21,6 +23,8 @@ pub use route::Route;
 pub use shortest_paths::ShortestPaths;
 pub use state_graph::{StateGraph, StateGraphIter};
 
+pub(super) use downhill::Downhill;
 pub(super) use field::{Field, Footing};
+pub(super) use flow::{Flow, Source, Targets};
 pub(super) use state_graph::GraphMove;
 pub(super) use tree::TreeNode;

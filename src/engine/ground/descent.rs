@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::iter;
 
-use super::edge::{Edge, Way};
+use super::edge::{Edge, Edges, Way};
 use super::expander::Expander;
 use super::terrain::Terrain;
 use crate::budget::{Budget, Refused, WORK_PER_NODE};
@@ -137,8 +137,6 @@ impl FreeTree {
         self.ways[self.cells.get(&pos)? as usize].parent
     }
 }
-
-type Edges<'a> = &'a dyn Fn(Pos, &mut dyn FnMut(Edge));
 
 /// Dijkstra's algorithm by length, over the `edges` that cost nothing, up to the first cell that `is_end`.
 pub(crate) fn cross_free_ground(

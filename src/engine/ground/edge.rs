@@ -18,3 +18,6 @@ pub(crate) struct Edge {
     /// Only a start can take such a step.
     pub(crate) leaves_a_wall: bool,
 }
+
+/// Passes on some steps of a cell.
+pub(crate) type Edges<'a> = &'a dyn Fn(Pos, &mut dyn FnMut(Edge));

@@ -47,6 +47,7 @@ const RANKS_OF_FOUR_BITS: [[Rank; 4]; 16] = {
 impl Ranks {
     pub(crate) const WALL: Rank = 0;
     pub(crate) const UNREACHED: Rank = Rank::MAX;
+    pub(crate) const MOST_VALUE: u64 = Self::UNREACHED as u64 - 2;
 
     /// A field with these open cells, in which nothing is reached.
     pub(crate) fn unreached(open: &BitRows, budget: &mut Budget) -> Result<Self, Refused> {

@@ -12,6 +12,7 @@ pub(super) mod greedy;
 pub(super) mod hadlock;
 pub(super) mod intervals;
 pub(super) mod jump_points;
+pub(super) mod repair;
 pub(super) mod shadowcast;
 pub(super) mod sweep;
 pub(super) mod tiny_bfs;

@@ -8,8 +8,9 @@ use core::mem;
 use crate::bitmap::rows::for_each_run;
 use crate::budget::{Budget, Refused};
 use crate::engine::ground::{
-    CostMap, Landmarks, Payer, Prepared, Prices, Rank, Ranks, Seed, Seeds, Surface, Way,
+    CostMap, Edge, Landmarks, Payer, Prepared, Prices, Rank, Ranks, Seed, Seeds, Surface, Way,
 };
+use crate::engine::kernel::repair::Repair;
 use crate::engine::strategy::Probe;
 use crate::engine::strategy::fill::{self, FillMemory};
 use crate::engine::tuning::upkeep::CELLS_PER_LOCAL_REPAIR;
@@ -98,13 +99,37 @@ fn spread_gains(landmarks: &mut Landmarks, ground: &Prepared, cheaper: &[Pos]) -
     let mut taken_out = None;
     let mut waiting = VecDeque::new();
     let near = if ground.expander.is_solid() { &ground.expander.moves } else { &Neighbourhood::EIGHT };
+    let onward = &|pos, take: &mut dyn FnMut(Edge)| {
+        let most = ground.map.code(pos).min(surface.prices.most);
+        let cost = |other| {
+            Some(ground.map.code(other))
+                .filter(|&code| code != CostMap::WALL)
+                .map(|code| code.min(most).into())
+        };
+        // A dearer link may count as less.
+        let take = |edge: Edge| take(Edge { price: edge.price.map(|price| price.min(Prices::MOST)), ..edge });
+        ground.expander.entry_edges(pos, Way::OutOf, cost, take);
+    };
     for landmark in 0..landmarks.count {
         // A new cell also frees the diagonals between its neighbours.
         let round =
             cheaper.iter().flat_map(|&pos| near.offsets().iter().map(move |&offset| pos.shifted(offset)));
         let cells = round.chain(cheaper.iter().copied());
         waiting.extend(cells.filter(|&pos| layout.shape.contains(pos) && ground.get(pos).is_some()));
-        spread_nearby(landmarks, landmark, ground, surface.prices, &mut waiting);
+        let mut repair = Repair {
+            layout,
+            ranks: &mut landmarks.ranks[landmark..],
+            stride: landmarks.count,
+            onward,
+            limit: u64::MAX,
+            most_value: Landmarks::MOST_VALUE,
+            visits_left: waiting.len() + layout.len() / CELLS_PER_LOCAL_REPAIR,
+            waiting,
+            log: Vec::new(),
+        };
+        // What it leaves waiting goes to the kernels for whole fields.
+        _ = repair.spread_gains();
+        waiting = repair.waiting;
         let seed = |cell: usize| Seed {
             rank: landmarks.ranks[cell * landmarks.count + landmark],
             cell: narrow(cell),
@@ -123,38 +148,6 @@ fn spread_gains(landmarks: &mut Landmarks, ground: &Prepared, cheaper: &[Pos]) -
         exchange(landmarks, ground, &mut field, taken_out, 0);
     }
     Some(())
-}
-
-/// Relaxes from the waiting cells in turn, in place, and leaves those that it does not come to or cannot hold.
-fn spread_nearby(
-    landmarks: &mut Landmarks,
-    landmark: usize,
-    ground: &Prepared,
-    prices: Prices,
-    waiting: &mut VecDeque<Pos>,
-) {
-    let Landmarks { count, ranks } = landmarks;
-    let map = &ground.map;
-    let slot = |pos: Pos| map.layout.index(pos) * *count + landmark;
-    for _ in 0..waiting.len() + map.layout.len() / CELLS_PER_LOCAL_REPAIR {
-        let Some(pos) = waiting.pop_front() else { return };
-        let Some(value) = Ranks::value(ranks[slot(pos)]).map(u64::from) else { continue };
-        if value > Landmarks::MOST_VALUE {
-            return waiting.push_back(pos);
-        }
-        let most = map.code(pos).min(prices.most);
-        let cost = |other| {
-            Some(map.code(other)).filter(|&code| code != CostMap::WALL).map(|code| code.min(most).into())
-        };
-        ground.expander.entry_edges(pos, Way::OutOf, cost, |edge| {
-            // A dearer link may count as less.
-            let offer = edge.price.and_then(|price| Rank::try_from(value + price.min(Prices::MOST) + 1).ok());
-            if let Some(offer) = offer.filter(|&offer| offer < ranks[slot(edge.pos)]) {
-                ranks[slot(edge.pos)] = offer;
-                waiting.push_back(edge.pos);
-            }
-        });
-    }
 }
 
 /// In one pass, puts a landmark's field back and takes another's out.

@@ -4,10 +4,11 @@ use core::hash::Hash;
 
 use super::builder::Router;
 use crate::engine::answer::{Costs, FlowField, StateGraph};
-use crate::engine::error::SearchError;
-use crate::engine::rule::{MovePolicy, Reversible};
+use crate::engine::error::{SearchError, in_frame};
+use crate::engine::rule::{Insight, MovePolicy, Reversible};
+use crate::engine::strategy::flow;
 use crate::engine::strategy::general::{self, Rule};
-use crate::grid::Frame;
+use crate::grid::{Frame, Position};
 
 impl<T, P: MovePolicy<T>> Router<'_, T, P>
 where
@@ -60,11 +61,20 @@ where
         P: Reversible<T>,
     {
         let given = self.request.starts.len();
+        if let Some(Insight(terrain)) = self.policy.__insight(&self.grid)
+            && terrain.entry_costs().is_some()
+            && !core::mem::take(&mut self.request.outside).is_empty()
+        {
+            // Also its walls, which an edit may free.
+            for pos in self.grid.rim(&terrain.expander.moves) {
+                self.request.add_start(pos, (), 0);
+            }
+        }
         self.gather_starts()?;
         self.request.paid[given..].fill(0);
         self.ask(&[], |rule, trip, _, workspace| {
             let &Rule::Terrain(terrain) = rule else { unreachable!("only terrain is reversible") };
-            general::flow_field(terrain, trip, workspace).map(|field| FlowField(field, Frame::PLANE))
+            flow::build(terrain, trip, workspace).map(|flow| FlowField(flow, Frame::PLANE))
         })
     }
 
@@ -78,5 +88,36 @@ where
     #[doc(alias("explore", "state_space"))]
     pub fn state_graph(mut self) -> Result<StateGraph<P::State>, SearchError> {
         self.ask(&[], general::state_graph)
+    }
+}
+
+impl<P: Position> FlowField<P> {
+    /// Gives a cell another cost, or with `None` walls it in. The field is then the one that would be built anew
+    /// over the edited costs, with the same starts, links and limits. Your grid is not touched.
+    ///
+    /// An edit takes time in proportion to the cells whose values change, and at worst about two builds. Where
+    /// some step is free, each edit near the field takes a build.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Router};
+    ///
+    /// let lawn = Grid::filled(2, 3, ())?;
+    /// let mut flow = Router::over(&lawn, |_, ()| Some(1)).start((0, 2)).flow_field()?;
+    /// flow.set((0, 1), None)?; // a tower
+    /// assert_eq!(flow.get((0, 0)), Some(4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `pos` is outside the grid, a [`StepCost`](crate::StepCost) made the field, or building it anew would fail.
+    ///
+    /// On a large grid a limited field keeps only the cells that its limit could pay for, were they half as dear
+    /// as the cheapest there, and at least 1. An edit that leads it farther is [`SearchError::FieldOutgrown`].
+    ///
+    /// After an error the field is as it was.
+    #[doc(alias("update", "edit", "repair"))]
+    pub fn set(&mut self, pos: impl Into<P>, cost: Option<u64>) -> Result<(), SearchError> {
+        let pos = in_frame(self.1, self.0.field.cells.shape(), pos)?;
+        flow::set(&mut self.0, pos, cost).map_err(|error| error.framed(self.1))
     }
 }

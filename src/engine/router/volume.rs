@@ -11,7 +11,7 @@ use crate::engine::error::{SearchError, in_volume};
 use crate::engine::ground::{EntryCosts, Expander, Prepared, Pricing, Stacked, Terrain, Trip, Weights};
 use crate::engine::rule::EntryCost;
 use crate::engine::strategy::general::{self, End, Rule};
-use crate::engine::strategy::{Scratch, Workspace};
+use crate::engine::strategy::{Scratch, Workspace, flow};
 use crate::grid::{Frame, Grid3, Neighbourhood3, Pos, Pos3};
 
 type Answer = Result<Option<Route<(), Pos3>>, SearchError>;
@@ -230,7 +230,7 @@ impl<'a, T, F: Fn(Pos3, &T) -> Option<u64>> Router3<'a, T, F> {
     #[doc(alias("dijkstra_map", "integration_field"))]
     pub fn flow_field(mut self) -> Result<FlowField<Pos3>, SearchError> {
         self.come_in(false);
-        Ok(FlowField(self.search(&[], general::flow_field)?, self.frame()))
+        Ok(FlowField(self.search(&[], flow::build)?, self.frame()))
     }
 
     pub(crate) fn frame(&self) -> Frame<Pos3> {
@@ -245,8 +245,9 @@ impl<'a, T, F: Fn(Pos3, &T) -> Option<u64>> Router3<'a, T, F> {
     fn come_in(&mut self, pays: bool) {
         if !core::mem::take(&mut self.request.outside).is_empty() {
             for pos in self.expander.moves.rim_of_floors() {
-                if let Some(cost) = (self.cost)(pos, self.grid.cell(pos)) {
-                    self.request.add_start(self.grid.size.stack(pos), (), if pays { cost } else { 0 });
+                // A flow keeps the walls too, which an edit may free.
+                if let Some(cost) = if pays { (self.cost)(pos, self.grid.cell(pos)) } else { Some(0) } {
+                    self.request.add_start(self.grid.size.stack(pos), (), cost);
                 }
             }
         }

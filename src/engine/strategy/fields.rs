@@ -13,8 +13,8 @@ use crate::budget::{Budget, Refused};
 use crate::engine::answer::{Distances, Field, Footing};
 use crate::engine::error::SearchError;
 use crate::engine::ground::{
-    CellMap, CellMapBuilder, EntryCosts, Expander, Payer, Prices, Ranks, Seed, Seeds, Surface, Terrain, Trip,
-    Way,
+    CellMap, CellMapBuilder, Codes, EntryCosts, Expander, Kept, Payer, Prices, Ranks, Seed, Seeds, Surface,
+    Terrain, Trip, Way,
 };
 use crate::engine::kernel::GaveUp;
 use crate::grid::{Frame, Pos, Shape, narrow};
@@ -104,8 +104,7 @@ pub(crate) fn distances_up_to(
         });
         ended.transpose().map(|_| !bfs.is_cut_off())
     })?;
-    let footing = Footing { expander: Expander::of_steps(trip), codes: None, even_cost: 1, back: Way::Into };
-    Ok(Field::derived(cells.finish(), footing, trip, complete))
+    Ok(Field::derived(cells.finish(), Footing::new(Expander::of_steps(trip), Way::Into, trip), complete))
 }
 
 /// It gives up if the costs, or those of links, turn out to be 0, too large or too far apart.
@@ -156,9 +155,11 @@ fn fill_whole(
             let surface = Surface::new(&expander, open, prices, &cost_map.codes);
             let seeds = Seeds { list, resume: false };
             let complete = fill::fill(fill, &mut ranks, surface, seeds, trip.limit, &mut probe, budget)?;
-            let codes = (!prices.is_even()).then(|| mem::take(cost_map));
-            let footing = Footing { expander, codes, even_cost: prices.least, back };
-            Ok(Field::derived(CellMap::Dense(ranks), footing, trip, complete))
+            let mut footing = Footing::new(expander, back, trip);
+            footing.costs =
+                (!prices.is_even()).then(|| Kept::new(trip.shape, Codes::Whole(mem::take(cost_map))));
+            footing.even_cost = prices.least;
+            Ok(Field::derived(CellMap::Dense(ranks), footing, complete))
         },
     );
     workspace.note(probe.last.unwrap_or(Kernel::Dial));

@@ -243,7 +243,7 @@ pub(crate) fn costs<S: Clone + Eq + Hash>(
 }
 
 /// The least cost of reaching the starts from each cell. Nothing reaches one that is on a wall.
-pub(crate) fn flow_field(
+pub(super) fn flow_field(
     terrain: Terrain<'_>,
     trip: Trip<'_>,
     workspace: &mut Workspace<'_>,

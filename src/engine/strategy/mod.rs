@@ -7,6 +7,7 @@
 pub(super) mod areas;
 pub(super) mod fields;
 pub(super) mod fill;
+pub(super) mod flow;
 pub(super) mod general;
 pub(super) mod priced;
 mod probe;

@@ -1,5 +1,6 @@
 mod cost_fields;
 mod floods;
+mod flows;
 mod misbehaving;
 mod planner;
 mod queries;
