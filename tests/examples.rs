@@ -65,6 +65,34 @@ fn each_example_solves_its_sample_from_a_file_or_standard_input() {
 }
 
 #[test]
+fn voxels_gives_lengths_and_names_a_bad_line() {
+    let sample = ["examples/maps/arch.3dmap", "examples/maps/arch.3dmap.3dscen"];
+    assert_eq!(answers("voxels", &[&sample[0], &sample[1]], b""), "4.1463\n11.9282\n");
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("voxels.txt");
+    fs::write(&file, "version 1\narch.3dmap\n3 0 0 0 0 0 3 1\n").unwrap();
+    assert_eq!(answers("voxels", &[&sample[0], &file], b""), "-1\n");
+    for (which, text, message) in [
+        (0, "voxel 7 5\n", "line 1: expected `voxel X Y Z`"),
+        (0, "voxel 9999 9999 9999\n", "line 1: a 9999x9999x9999 grid is too large"),
+        (0, "voxel 7 5 3\n1 1 1\n1 5 1\n", "line 3: the voxel 1 5 1 is outside"),
+        (0, "voxel 7 5 3\n1 1\n", "line 2"),
+        (1, "version 1\n0 0 0 1 1 1 1.7 1\n", "line 2: expected the map's name"),
+        (1, "version 1\narch\n0 0 0 1 1 1\n", "line 3: expected `start_x"),
+        (1, "version 1\narch\n0 0 0 7 1 1 2 1\n", "line 3: the voxel 7 1 1 is outside"),
+    ] {
+        fs::write(&file, text).unwrap();
+        let mut files: [&dyn AsRef<OsStr>; 2] = [&sample[0], &sample[1]];
+        files[which] = &file;
+        let output = run("voxels", &files, b"");
+        let refusal = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.code() == Some(1) && output.stdout.is_empty() && refusal.contains(message),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
 fn the_colony_plans_for_every_unit_on_every_tick() {
     let report = answers("colony", &[&"2"], b"");
     let counts = |line: &str| line.split(' ').filter_map(|word| word.parse().ok()).collect::<Vec<usize>>();
@@ -198,6 +226,25 @@ fn moving_ai_lengths_are_matched() {
                 (length.parse::<f64>().unwrap() - scenario.length).abs() < 0.01,
                 "{length} for {scenario:?}"
             );
+        }
+    }
+}
+
+/// Every hundredth scenario, or all of them if `GRIDWAVE_ALL_SCENARIOS` is set.
+#[test]
+#[ignore = "needs GRIDWAVE_DATA"]
+fn voxel_lengths_are_matched() {
+    let stride = if std::env::var_os("GRIDWAVE_ALL_SCENARIOS").is_some() { 1 } else { 100 };
+    for map in data_files("voxels", "3dmap") {
+        let text = fs::read_to_string(map.with_extension("3dmap.3dscen")).unwrap();
+        let scenarios: Vec<&str> = text.lines().skip(2).step_by(stride).collect();
+        let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sample.3dscen");
+        fs::write(&file, format!("version 1\nmap\n{}", scenarios.join("\n"))).unwrap();
+        let lengths = answers("voxels", &[&map, &file], b"");
+        assert!(scenarios.len() >= 100 && lengths.lines().count() == scenarios.len());
+        for (length, scenario) in lengths.lines().zip(scenarios) {
+            let published: f64 = scenario.split(' ').nth(6).unwrap().parse().unwrap();
+            assert!((length.parse::<f64>().unwrap() - published).abs() < 0.001, "{length} for {scenario}");
         }
     }
 }

@@ -5,7 +5,7 @@ mod maps;
 
 use allocation_counter::measure;
 use gridwave::format::{read_keys, read_map, read_maze};
-use gridwave::{Corners, Grid, Neighbourhood, Pos, Scratch, Search};
+use gridwave::{Corners, Grid, Grid3, Neighbourhood, Neighbourhood3, Pos, Router3, Scratch, Search};
 use maps::Rng;
 
 #[test]
@@ -40,6 +40,22 @@ fn a_warm_path_query_allocates_only_its_result() {
             }
         }
     }
+}
+
+#[test]
+fn a_short_route_through_a_huge_volume_reads_and_holds_what_lies_near() {
+    let air = Grid3::filled(255, 390, 896, ()).unwrap();
+    let asked = std::cell::Cell::new(0);
+    let used = measure(|| {
+        let router = Router3::over(&air, |pos, ()| {
+            asked.set(asked.get() + 1);
+            (pos.col != 405 || pos.row.abs_diff(200) > 3 || pos.floor.abs_diff(100) > 3).then_some(1)
+        });
+        let route =
+            router.neighbourhood(Neighbourhood3::TWENTY_SIX).weights(10, 14, 17).start((100, 200, 400));
+        assert_eq!(route.route_to((100, 200, 410)).unwrap().map(|route| route.cost()), Some(132));
+    });
+    assert!(asked.get() < 50_000 && used.bytes_max < air.len() as u64 / 25, "{asked:?}, {used:?}");
 }
 
 /// The most that `query` holds at once besides its result, in hundredths of a byte a cell.

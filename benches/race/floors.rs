@@ -131,7 +131,7 @@ impl Rival {
     }
 }
 
-/// A benchmark map, with 30 scenarios spread evenly through its file.
+/// A benchmark map, with 100 scenarios spread evenly through its file.
 fn read_voxels(file: &Path) -> (Grid3<bool>, Vec<Trip>) {
     let numbers =
         |line: &str| line.split_whitespace().filter_map(|word| word.parse().ok()).collect::<Vec<usize>>();
@@ -142,7 +142,7 @@ fn read_voxels(file: &Path) -> (Grid3<bool>, Vec<Trip>) {
     let mut open = Grid3::filled(size.floor, size.row, size.col, true).unwrap();
     lines.for_each(|pos| open[pos] = false);
     let text = std::fs::read_to_string(file.with_extension("3dmap.3dscen")).unwrap();
-    let scenarios = text.lines().skip(2).step_by(334).map(numbers);
+    let scenarios = text.lines().skip(2).step_by(100).map(numbers);
     (open, scenarios.map(|ends| (pos(&ends), pos(&ends[3..]))).collect())
 }
 

@@ -63,8 +63,15 @@ pub(super) mod jump_points {
     pub(crate) const WORK_PER_GRID_CELL: usize = 2;
     pub(crate) const WORK_PER_JUMP_POINT: usize = 256;
     pub(crate) const WORK_OF_GRACE: usize = 1 << 14;
-    /// With more dearer cells than one of this many, a route that ignores them seldom misses them all.
-    pub(crate) const CELLS_PER_DEARER: usize = 256;
+    /// With more stops than one open cell of this many, A* is faster. Measured on those maps with 1% to 42% of stops.
+    pub(crate) const CELLS_PER_STOP: usize = 5;
+}
+
+/// A search for steps from both ends gives way to the plain queue after a node for each so many cells, and a few over.
+/// A node takes as long as some twenty cells do there. Noise and caves of 100x100x100 stay far below it.
+pub(super) mod bidirectional {
+    pub(crate) const CELLS_PER_NODE: usize = 16;
+    pub(crate) const NODES_OF_GRACE: usize = 256;
 }
 
 /// When a field is swept. Measured on the ten benchmark maps, spirals and combs.

@@ -23,6 +23,12 @@ impl Cube {
         Self(Self::BY_AXES[..axes].iter().fold(0, |all, moves| all | moves.0))
     }
 
+    /// The index in `BY_AXES` of the move to the cell whose bit has this number.
+    #[inline]
+    pub(crate) fn kind(number: usize) -> usize {
+        (Self::BY_AXES[1].0 >> number & 1) as usize + 2 * (Self::BY_AXES[2].0 >> number & 1) as usize
+    }
+
     /// The cell that is so many floors, rows and columns from the centre.
     #[inline]
     pub(crate) fn cell([floors, down, right]: [isize; 3]) -> Self {

@@ -56,6 +56,7 @@ impl Neighbourhood3 {
         Self { on_floor: moves, axes: 0 }
     }
 
+    #[inline]
     pub(super) fn neighbours(&self, size: Floors, pos: Pos3) -> impl Iterator<Item = Pos3> {
         let on_floor = Grid::units(size.each()).neighbours(pos.on_floor(), &self.on_floor);
         let beyond =
@@ -69,6 +70,7 @@ impl Neighbourhood3 {
     }
 
     /// The same moves on the stacked floors.
+    #[inline]
     pub(crate) fn stacked(&self, floors: Floors) -> Neighbourhood {
         if self.axes == 0 {
             return self.on_each_floor(floors);
@@ -84,6 +86,7 @@ impl Neighbourhood3 {
         Neighbourhood { offsets: offsets.into(), corners, wrap: Wrap::Neither, layout: Layout::Solid, floors }
     }
 
+    #[inline]
     fn on_each_floor(&self, floors: Floors) -> Neighbourhood {
         let moves = &self.on_floor;
         if !moves.wrap.joins_top_to_bottom() && moves.offsets.iter().all(|(down, _)| down.unsigned_abs() <= 1)
@@ -102,18 +105,21 @@ impl Neighbourhood3 {
 }
 
 impl Default for Neighbourhood3 {
+    #[inline]
     fn default() -> Self {
         Self::SIX
     }
 }
 
 impl From<Neighbourhood3> for Cow<'_, Neighbourhood3> {
+    #[inline]
     fn from(neighbourhood: Neighbourhood3) -> Self {
         Cow::Owned(neighbourhood)
     }
 }
 
 impl<'a> From<&'a Neighbourhood3> for Cow<'a, Neighbourhood3> {
+    #[inline]
     fn from(neighbourhood: &'a Neighbourhood3) -> Self {
         Cow::Borrowed(neighbourhood)
     }

@@ -24,6 +24,7 @@ pub struct Pos {
 impl Pos {
     /// The position at `row` and `col`.
     #[must_use]
+    #[inline]
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
     }

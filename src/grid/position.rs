@@ -17,6 +17,8 @@ pub trait Position: Copy + Ord + Hash + Debug + Display + Send + Sync + 'static 
 }
 
 pub trait Sealed: Sized {
+    const HAS_FLOORS: bool;
+
     /// A position outside the volume is outside the stack.
     fn stack(self, floors: Floors) -> Pos;
 
@@ -39,6 +41,8 @@ impl Position for Pos {
 }
 
 impl Sealed for Pos {
+    const HAS_FLOORS: bool = false;
+
     #[inline]
     fn stack(self, _: Floors) -> Pos {
         self
@@ -76,6 +80,8 @@ impl Position for Pos3 {
 }
 
 impl Sealed for Pos3 {
+    const HAS_FLOORS: bool = true;
+
     #[inline]
     fn stack(self, floors: Floors) -> Pos {
         if floors.contains(self) { floors.stack(self) } else { Pos::new(usize::MAX, usize::MAX) }

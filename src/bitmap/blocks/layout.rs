@@ -74,15 +74,15 @@ impl BlockLayout {
         })
     }
 
-    /// Where cells of a block land if they move down any number of rows. Some that leave the grid are dropped.
-    #[inline]
-    pub(crate) fn row_offers(self, block: usize, cells: u64, rows: isize) -> [(usize, u64); 2] {
+    /// A move down by any number of rows.
+    pub(crate) fn row_shift(self, rows: isize) -> RowShift {
         let side = SIDE.cast_signed();
-        let upper = block.wrapping_add_signed(rows.div_euclid(side) * self.stride().cast_signed());
-        let shift = rows.rem_euclid(side) * side;
-        let offers =
-            [(upper, cells << shift), (upper.wrapping_add(self.stride()), cells >> 1 >> (63 - shift))];
-        offers.map(|(to, cells)| if to < self.blocks.len() { (to, cells) } else { (block, 0) })
+        RowShift {
+            blocks: rows.div_euclid(side) * self.stride().cast_signed(),
+            bits: rows.rem_euclid(side).cast_unsigned() * SIDE,
+            stride: self.stride(),
+            len: self.blocks.len(),
+        }
     }
 
     /// Where cells of a block land if some rise a row, some stay level, and some fall a row.
@@ -100,6 +100,28 @@ impl BlockLayout {
             (block - self.stride(), risen.beyond),
             (block, risen.within | level | fallen.within),
             (block + self.stride(), fallen.beyond),
+        ]
+    }
+}
+
+/// A move of some whole blocks and some rows more, in a layout of `len` blocks.
+#[derive(Clone, Copy)]
+pub(crate) struct RowShift {
+    blocks: isize,
+    bits: usize,
+    stride: usize,
+    len: usize,
+}
+
+impl RowShift {
+    /// Where cells of a block land. Those that leave the layout go to its first block, which is all wall.
+    #[inline]
+    pub(crate) fn offers(self, block: usize, cells: u64) -> [(usize, u64); 2] {
+        let upper = block.wrapping_add_signed(self.blocks);
+        let inside = |block: usize| if block < self.len { block } else { 0 };
+        [
+            (inside(upper), cells << self.bits),
+            (inside(upper.wrapping_add(self.stride)), cells >> 1 >> (63 - self.bits)),
         ]
     }
 }

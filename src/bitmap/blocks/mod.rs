@@ -5,7 +5,7 @@ mod mirrored;
 mod spans;
 mod table;
 
-pub(crate) use layout::{BlockLayout, InStrips};
+pub(crate) use layout::{BlockLayout, InStrips, RowShift};
 pub(crate) use mirrored::MirroredLayout;
 pub(crate) use spans::SpanLayout;
 pub(crate) use table::{Block, BlockTable};

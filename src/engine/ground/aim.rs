@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use super::expander::Expander;
 use super::heuristic::Heuristic;
 use super::links::{Exit, Links};
 use super::prepared::Prepared;
@@ -12,12 +13,14 @@ use super::terrain::Terrain;
 use super::trip::Trip;
 use crate::bitmap::passability::Passability;
 use crate::engine::tuning::links::{MOST_GATES, MOST_WEIGHED};
-use crate::grid::Pos;
+use crate::grid::{Floors, Pos, Pos3};
 
 /// A consistent estimate of the cost to the nearest goal, for every kernel that searches terrain.
 pub(crate) struct Aim<'a> {
     heuristic: Heuristic,
     goals: &'a [Pos],
+    /// The goal, if there is one, in a volume, and the straight line to it is the whole estimate.
+    lone_goal: Option<Pos3>,
     least: u64,
     /// If its landmarks lead to a goal.
     prepared: Option<&'a Prepared>,
@@ -40,16 +43,31 @@ impl<'a> Aim<'a> {
             |prepared: &Prepared| trip.goals.iter().any(|&goal| prepared.labels.may_lead(trip.starts, goal));
         let prepared =
             terrain.prepared.filter(|prepared| prepared.landmarks.count > 0 && has_a_way(prepared));
-        let heuristic = terrain.expander.heuristic;
-        let mut aim =
-            Self { heuristic, goals: trip.goals, least, prepared, gates: Vec::new(), cap: u64::MAX };
+        let mut aim = Self { least, prepared, ..Self::of_steps(terrain.expander, trip.goals) };
         match terrain.expander.links.len() {
             0 => {}
             // Landmarks allow for links by themselves.
             count if count > MOST_WEIGHED && aim.has_landmarks() => aim.cap = 0,
             _ => aim.allow_for(&terrain.expander.links),
         }
+        aim.lone_goal.take_if(|_| prepared.is_some() || !terrain.expander.links.is_empty());
         aim
+    }
+
+    /// Where there are no links, and every cell costs 1.
+    #[inline]
+    pub(crate) fn of_steps(expander: &Expander<'_>, goals: &'a [Pos]) -> Self {
+        let floors = expander.moves.floors().filter(|_| expander.is_solid() && goals.len() == 1);
+        let lone_goal = floors.map(|floors| floors.unstack(goals[0]));
+        Self {
+            heuristic: expander.heuristic,
+            goals,
+            lone_goal,
+            least: 1,
+            prepared: None,
+            gates: Vec::new(),
+            cap: u64::MAX,
+        }
     }
 
     fn allow_for(&mut self, links: &Links) {
@@ -113,6 +131,16 @@ impl<'a> Aim<'a> {
             nearest = nearest.min(cost);
         }
         nearest
+    }
+
+    /// The same, where moves go between floors. With a lone goal and only straight lines, it need not divide.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every node")]
+    pub(crate) fn cost_in_volume(&self, from: Pos3, floors: Floors) -> u64 {
+        match self.lone_goal {
+            Some(goal) => self.heuristic.through_volume(from.gaps(goal)).saturating_mul(self.least),
+            None => self.cost_from_anywhere(floors.stack(from)),
+        }
     }
 
     /// From a wall too, of which the landmarks know nothing.

@@ -65,13 +65,11 @@ impl Heuristic {
     }
 
     fn cost_in_general(&self, from: Pos, goal: Pos, least: u64) -> u64 {
-        let [floors, mut rows, mut cols] = self.gaps(from, goal);
-        if let Some(per_shortest) = self.per_shortest {
-            let longest = floors.max(rows).max(cols);
-            let shortest = floors.min(rows).min(cols);
-            let weight = self.octile.across(longest, floors + rows + cols - longest - shortest);
-            return (weight + shortest * per_shortest).saturating_mul(least);
+        let gaps @ [floors, rows, cols] = self.gaps(from, goal);
+        if self.per_shortest.is_some() {
+            return self.through_volume(gaps).saturating_mul(least);
         }
+        let [floors, mut rows, mut cols] = [floors as u64, rows as u64, cols as u64];
         rows = rows.min(self.row_lap.wrapping_sub(rows));
         cols = cols.min(self.col_lap.wrapping_sub(cols));
         if self.reach > 1 {
@@ -84,17 +82,27 @@ impl Heuristic {
             .saturating_add(floors.saturating_mul(self.per_floor))
     }
 
+    /// The weight of so many floors, rows and columns, where moves go between floors.
     #[inline]
-    fn gaps(&self, from: Pos, to: Pos) -> [u64; 3] {
-        let [floors, rows, cols] = match self.floors {
+    pub(super) fn through_volume(&self, [floors, rows, cols]: [usize; 3]) -> u64 {
+        let longest = floors.max(rows).max(cols);
+        let shortest = floors.min(rows).min(cols);
+        let middle = floors + rows + cols - longest - shortest;
+        longest as u64 * self.octile.per_long
+            + middle as u64 * self.octile.per_short
+            + shortest as u64 * self.per_shortest.unwrap_or(0)
+    }
+
+    #[inline]
+    fn gaps(&self, from: Pos, to: Pos) -> [usize; 3] {
+        match self.floors {
             Some(floors) => floors.unstack(from).gaps(floors.unstack(to)),
             None => [0, from.row.abs_diff(to.row), from.col.abs_diff(to.col)],
-        };
-        [floors as u64, rows as u64, cols as u64]
+        }
     }
 
     /// The floors between two cells, where `cost` leaves those to `per_floor`.
     pub(super) fn floors_apart(&self, from: Pos, to: Pos) -> u64 {
-        if self.per_shortest.is_some() { 0 } else { self.gaps(from, to)[0] }
+        if self.per_shortest.is_some() { 0 } else { self.gaps(from, to)[0] as u64 }
     }
 }

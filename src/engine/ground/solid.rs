@@ -1,6 +1,6 @@
 //! Moves of which some go between floors. Those from a cell are worked out together, from the cube round it.
 
-use super::cost_map::Code;
+use super::cost_map::{Code, CostMap};
 use super::edge::{Edge, Way};
 use super::ranks::Ranks;
 use super::weights::Weights;
@@ -11,12 +11,40 @@ pub(crate) struct Solid {
     pub(crate) floors: Floors,
     /// The most that a move goes along.
     pub(super) axes: usize,
-    pub(super) corners: Corners,
+    pub(crate) corners: Corners,
     /// Those of moves along one axis, two and three.
     pub(super) weights: [u64; 3],
 }
 
 impl Solid {
+    #[inline]
+    pub(crate) fn moves(self) -> Cube {
+        Cube::within(self.axes)
+    }
+
+    /// The kinds of move, as indices of the weights. The first of equally good moves straightens a way back, and the
+    /// last a search's way on.
+    #[inline]
+    pub(crate) fn kinds_in_order(self) -> [usize; 3] {
+        let [straight, diagonal, _] = self.weights;
+        if (Weights { straight, diagonal }).prefers_diagonals() { [0, 2, 1] } else { [1, 2, 0] }
+    }
+
+    /// The highest code at which no price is above `most`. `None` if there is none, or some move is free.
+    #[inline]
+    pub(crate) fn dearest_code(self, most: u64) -> Option<Code> {
+        let least = self.weights[..self.axes].iter().map(|&weight| most.checked_div(weight)).min()??;
+        Code::try_from(least.min(u64::from(CostMap::LARGE - 1))).ok().filter(|&code| code > 0)
+    }
+
+    /// Those of the moves that there are, which fit a rank, and 0 for the rest.
+    #[inline]
+    pub(crate) fn narrow_weights(self) -> [u32; 3] {
+        core::array::from_fn(|kind| {
+            if kind < self.axes { self.weights[kind].try_into().expect("a price holds it") } else { 0 }
+        })
+    }
+
     /// As `Expander::entry_edges`, but for the links.
     pub(super) fn edges(
         self,
@@ -38,9 +66,7 @@ impl Solid {
             open |= u32::from(costs[number].is_some()) << number;
         }
         let legal = inside & Cube(open).clear_moves(self.corners).0;
-        // The first of equally good moves straightens a way back, and the last a search's way on.
-        let [straight, diagonal, _] = self.weights;
-        for kind in if (Weights { straight, diagonal }).prefers_diagonals() { [0, 2, 1] } else { [1, 2, 0] } {
+        for kind in self.kinds_in_order() {
             for number in Cube(legal & Cube::BY_AXES[kind].0).numbers() {
                 if let Some(cost) = if way == Way::OutOf { costs[number] } else { own } {
                     let price = cost.checked_mul(self.weights[kind]);
@@ -56,19 +82,16 @@ impl Solid {
     }
 
     /// The weights fit a rank.
+    #[inline]
     pub(crate) fn on(self, ranks: &Ranks) -> SolidMoves {
         let stride = ranks.layout.stride().cast_signed();
-        let mut shifts = [0; Cube::CELLS];
-        let mut weights = [0; Cube::CELLS];
-        for (moves, weight) in Cube::BY_AXES[..self.axes].iter().zip(self.weights) {
-            for number in moves.numbers() {
-                let [floors, down, right] = Cube::offset(number);
-                shifts[number] =
-                    (floors * self.floors.pitch().cast_signed() + down).wrapping_mul(stride) + right;
-                weights[number] = weight.try_into().expect("the prices hold every weight");
-            }
-        }
-        SolidMoves { moves: Cube::within(self.axes), corners: self.corners, shifts, weights }
+        let shifts = core::array::from_fn(|number| {
+            let [floors, down, right] = Cube::offset(number);
+            (floors * self.floors.pitch().cast_signed() + down).wrapping_mul(stride) + right
+        });
+        let weights = self.narrow_weights();
+        let weights = core::array::from_fn(|number| weights[Cube::kind(number)]);
+        SolidMoves { moves: self.moves(), corners: self.corners, shifts, weights }
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(super) mod a_star;
 pub(super) mod best_first;
+pub(super) mod bidirectional;
 pub(super) mod block_bfs;
 pub(super) mod cell_bfs;
 pub(super) mod components;

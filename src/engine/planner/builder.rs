@@ -13,7 +13,7 @@ use crate::engine::ground::{Terrain, Trip};
 use crate::engine::router::{Request, Router, Router3};
 use crate::engine::rule::{EntryCost, Insight, MovePolicy};
 use crate::engine::strategy::general::{self, End};
-use crate::engine::strategy::{Scratch, Workspace};
+use crate::engine::strategy::{Scratch, Workspace, volume};
 use crate::grid::{Frame, Grid, Grid3, Pos, Pos3, Position};
 
 /// A map that answers many routes quickly and exactly, and takes edits between them, from [`Router::planner`] or
@@ -58,6 +58,7 @@ impl<T, P: MovePolicy<T>> Router<'_, T, P> {
     ///
     /// # Panics
     /// If the policy was made for another grid.
+    #[doc(alias = "Planner::new")]
     pub fn planner<'p, F>(mut self) -> Result<Planner, SearchError>
     where
         P: MovePolicy<T, State = ()> + Borrow<EntryCost<'p, T, F>>,
@@ -84,6 +85,7 @@ impl<T, F: Fn(Pos3, &T) -> Option<u64>> Router3<'_, T, F> {
     ///
     /// # Errors
     /// If a start or the end of a link is outside the grid, or the memory is refused or over the limit.
+    #[doc(alias = "Planner::new")]
     pub fn planner(mut self) -> Result<Planner<Pos3>, SearchError> {
         let frame = self.frame();
         self.ask(|terrain, request| Planner::build(terrain, request, frame))
@@ -135,7 +137,8 @@ impl<P: Position> Planner<P> {
         let moves = &ground.expander.moves;
         let trip = Trip { shape: ground.shape(), moves, starts, paid: &[0], goals, limit: self.cost_limit };
         let workspace = &mut Workspace::new(Some(scratch), self.limits);
-        match general::over_terrain(Terrain::of(ground), trip, End::AnyGoal, workspace) {
+        let search = if P::HAS_FLOORS { volume::route } else { general::over_terrain };
+        match search(Terrain::of(ground), trip, End::AnyGoal, workspace) {
             Ok(route) => Ok(route.map(|route| route.framed(self.frame))),
             Err(error) => Err(error.framed(self.frame)),
         }
@@ -250,6 +253,7 @@ impl Planner<Pos3> {
     ///
     /// It begins with the planner's moves, weights, links, cost limit and node budget. With other moves, weights or
     /// links it is as exact, and no faster than any router.
+    #[inline]
     pub fn router(&self) -> Router3<'_, (), impl Fn(Pos3, &()) -> Option<u64>> {
         let ground = &self.upkeep.ground;
         let floors = self.frame.floors;

@@ -111,6 +111,8 @@ impl Upkeep {
             }
             if before == CostMap::WALL {
                 self.ground.landmarks.forget(self.ground.map.layout.index(pos));
+                // Its links are in use again, and a gain may come from their other ends.
+                cheaper.extend(self.ground.expander.links.exits(pos).iter().map(|exit| exit.to));
             }
         }
         self.ground.settle();
@@ -133,6 +135,9 @@ impl Upkeep {
             was_linked == cost.is_some() || labels.relink(ends, !was_linked, links, work).is_some();
         let added = cost.map_or(Ok(()), |cost| links.add(ends[0], ends[1], cost));
         labels_hold &= added.is_ok();
+        for end in ends {
+            self.ground.review_stop(end);
+        }
         if !labels_hold {
             self.relabel();
         }

@@ -11,7 +11,7 @@ use crate::engine::error::{SearchError, in_volume};
 use crate::engine::ground::{EntryCosts, Expander, Prepared, Pricing, Stacked, Terrain, Trip, Weights};
 use crate::engine::rule::EntryCost;
 use crate::engine::strategy::general::{self, End, Rule};
-use crate::engine::strategy::{Scratch, Workspace, flow};
+use crate::engine::strategy::{Scratch, Workspace, flow, volume};
 use crate::grid::{Frame, Grid3, Neighbourhood3, Pos, Pos3};
 
 type Answer = Result<Option<Route<(), Pos3>>, SearchError>;
@@ -255,8 +255,8 @@ impl<'a, T, F: Fn(Pos3, &T) -> Option<u64>> Router3<'a, T, F> {
 
     /// The goals are sorted.
     fn route(&mut self, goals: &[Pos], end: End<'_, ()>) -> Answer {
-        let route = self
-            .search(goals, |terrain, trip, workspace| general::over_terrain(terrain, trip, end, workspace));
+        let route =
+            self.search(goals, |terrain, trip, workspace| volume::route(terrain, trip, end, workspace));
         Ok(route?.map(|route| route.framed(self.frame())))
     }
 

@@ -12,7 +12,7 @@ use crate::engine::answer::{Components, Distances, Path, Region, ShortestPaths};
 use crate::engine::error::{SearchError, in_volume};
 use crate::engine::ground::Stacked;
 use crate::engine::rule::{OpenIf, PolicyGrid};
-use crate::engine::strategy::{Scratch, areas, fields, steps};
+use crate::engine::strategy::{Scratch, areas, fields, steps, volume};
 use crate::grid::{Frame, Grid3, Neighbourhood3, Pos, Pos3};
 
 /// A [`Search`](crate::Search) for three dimensions, in which every move is one step.
@@ -110,7 +110,7 @@ impl<'a, T, F: Fn(Pos3, &T) -> bool> Search3<'a, T, F> {
         let goals: Vec<Pos> =
             goals.into_iter().map(|goal| in_volume(frame.floors, goal.into())).collect::<Result<_, _>>()?;
         let (trip, mut workspace) = self.query.request(&goals, self.scratch)?;
-        let cells = steps::path(&stacked(self.grid, &self.is_open), trip, &mut workspace)?;
+        let cells = volume::path(&stacked(self.grid, &self.is_open), trip, &mut workspace)?;
         Ok(cells.map(|cells| Path(frame.unstack_all(cells))))
     }
 
@@ -144,7 +144,7 @@ impl<'a, T, F: Fn(Pos3, &T) -> bool> Search3<'a, T, F> {
         let frame = self.gather()?;
         let goals = [in_volume(frame.floors, goal.into())?];
         let (trip, mut workspace) = self.query.request(&goals, self.scratch)?;
-        let cells = steps::path_towards(&stacked(self.grid, &self.is_open), trip, &mut workspace)?;
+        let cells = volume::path_towards(&stacked(self.grid, &self.is_open), trip, &mut workspace)?;
         Ok(cells.map(|cells| Path(frame.unstack_all(cells))))
     }
 

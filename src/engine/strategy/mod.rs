@@ -13,6 +13,7 @@ pub(super) mod priced;
 mod probe;
 mod scratch;
 pub(super) mod steps;
+pub(super) mod volume;
 mod workspace;
 
 pub(super) use probe::Probe;

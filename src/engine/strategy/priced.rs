@@ -7,39 +7,53 @@ use super::steps;
 use super::workspace::Workspace;
 use crate::bitmap::tiles::Tiles;
 use crate::engine::answer::Route;
-use crate::engine::ground::{Aim, EntryCosts, LeastCost, Terrain, Trip, Way, Weights};
-use crate::engine::kernel::jump_points::{self, JumpRule};
+use crate::engine::ground::{
+    Aim, CostMap, EntryCosts, LeastCost, Prepared, Stops, Terrain, Trip, Way, Weights,
+};
+use crate::engine::kernel::jump_points::{self, JumpRule, Patches};
 use crate::engine::kernel::{Attempt, GaveUp, Outcome, a_star, corridors};
 use crate::engine::tuning::MOST_GUIDING_GOALS;
-use crate::engine::tuning::jump_points::CELLS_PER_DEARER;
+use crate::engine::tuning::jump_points::CELLS_PER_STOP;
 use crate::grid::{Connectivity, Neighbourhood, Pos};
 
 /// Answers a route query, if no goal can be reached or a fast kernel can hold the costs.
 pub(super) fn route(terrain: Terrain<'_>, trip: Trip<'_>, workspace: &mut Workspace<'_>) -> Attempt<Route> {
+    let Some(cost) = cost_of_goal(terrain, trip, workspace)? else { return Ok(Outcome::Unreachable) };
+    let (costs, connectivity) = terrain.entry_costs().zip(terrain.expander.connectivity).ok_or(GaveUp)?;
+    // A planner's least cost is exact. A promise may be lower than the ground round these ends.
+    let least_cost = LeastCost::new(terrain, trip, if terrain.prepared.is_some() { 0 } else { cost });
+    let mut cascade = Cascade { terrain, costs, connectivity, trip, least_cost, workspace };
+    let by_bits = match terrain.prepared {
+        Some(prepared) => cascade.on_prepared(prepared),
+        None => cascade.as_if_even(cost),
+    };
+    match by_bits.or_else(|GaveUp| cascade.by_a_star())? {
+        // Only the general kernel can tell whether the starts reach anything beyond the limit.
+        Outcome::Unreachable if trip.limit.is_some() => Ok(Outcome::OverLimit),
+        outcome => Ok(outcome),
+    }
+}
+
+/// What it costs to enter a goal that may be in reach, or `None` if none is. It gives up where no fast kernel would pay.
+pub(super) fn cost_of_goal(
+    terrain: Terrain<'_>,
+    trip: Trip<'_>,
+    workspace: &Workspace<'_>,
+) -> Result<Option<u64>, GaveUp> {
     debug_assert!(trip.goals.is_sorted());
     if trip.starts.iter().any(|start| trip.goals.binary_search(start).is_ok()) {
         return Err(GaveUp);
     }
     let Some(&goal) = trip.goals.iter().find(|&&goal| may_reach(terrain, trip.starts, goal)) else {
-        return Ok(Outcome::Unreachable);
+        return Ok(None);
     };
-    let costs = terrain.entry_costs().ok_or(GaveUp)?;
-    let cost = costs.cost(goal).ok_or(GaveUp)?;
-    let connectivity = terrain.expander.connectivity.ok_or(GaveUp)?;
     if trip.starts.is_empty()
         || trip.goals.len() > MOST_GUIDING_GOALS
         || !workspace.affords_tables(trip.shape)
     {
         return Err(GaveUp);
     }
-    // A planner's least cost is exact. A promise may be lower than the ground round these ends.
-    let least_cost = LeastCost::new(terrain, trip, if terrain.prepared.is_some() { 0 } else { cost });
-    let mut cascade = Cascade { terrain, costs, connectivity, trip, least_cost, workspace };
-    match cascade.as_if_even(cost).or_else(|GaveUp| cascade.by_a_star())? {
-        // Only the general kernel can tell whether the starts reach anything beyond the limit.
-        Outcome::Unreachable if trip.limit.is_some() => Ok(Outcome::OverLimit),
-        outcome => Ok(outcome),
-    }
+    terrain.entry_costs().and_then(|costs| costs.cost(goal)).map(Some).ok_or(GaveUp)
 }
 
 /// `false` only if no way leads from a start to the goal, which is not one.
@@ -64,32 +78,44 @@ struct Cascade<'a, 'w> {
     workspace: &'a mut Workspace<'w>,
 }
 
-impl Cascade<'_, '_> {
+impl<'a> Cascade<'a, '_> {
+    fn on_prepared(&mut self, prepared: &Prepared) -> Attempt<Route> {
+        let Prepared { stops, map, .. } = prepared;
+        if let Some(cost) = prepared.even_cost().filter(|_| stops.count() == 0) {
+            return self.on_even_ground(cost);
+        }
+        if map.most >= CostMap::LARGE || stops.count() > prepared.open_count() / CELLS_PER_STOP {
+            return Err(GaveUp);
+        }
+        let patches = Patches { stops, expander: self.terrain.expander, cost: &|pos| prepared.get(pos) };
+        self.by_jumps(Some(patches), self.rule(map.most.into())?, self.aim().as_ref())
+    }
+
     /// The ground need not be known to be even. A route that is found as if every cell had one `cost` is the
     /// cheapest if its own cells have that cost, and none that could matter has less.
     fn as_if_even(&mut self, cost: u64) -> Attempt<Route> {
-        let Self { terrain, costs, trip, .. } = *self;
-        let is_even = terrain.prepared.is_some_and(|prepared| prepared.even_cost() == Some(cost));
-        let all_have_it = |cells: &[Pos]| is_even || cells.iter().all(|&pos| costs.cost(pos) == Some(cost));
-        let looks_even = if let Some(prepared) = terrain.prepared {
-            prepared.dearer_count() <= prepared.open_count() / CELLS_PER_DEARER
-        } else {
-            // A glance round the first goal spares most uneven ground a wasted search.
-            let round_goal =
-                Neighbourhood::EIGHT.offsets().iter().map(|&offset| trip.goals[0].shifted(offset));
-            round_goal
-                .filter(|&pos| trip.shape.contains(pos))
-                .filter_map(|pos| costs.cost(pos))
-                .all(|it| it == cost)
-        };
-        if !looks_even
-            || !terrain.expander.links.is_empty()
-            || self.least_cost.least() < cost
-            || trip.goals.iter().any(|&goal| costs.cost(goal) != Some(cost))
-        {
+        let Self { terrain: Terrain { expander, .. }, costs, trip, .. } = *self;
+        let all_have_it = |cells: &[Pos]| cells.iter().all(|&pos| costs.cost(pos) == Some(cost));
+        // A glance round the first goal spares most uneven ground a wasted search.
+        let round_goal = Neighbourhood::EIGHT.offsets().iter().map(|&offset| trip.goals[0].shifted(offset));
+        let mut round_goal =
+            round_goal.filter(|&pos| trip.shape.contains(pos)).filter_map(|pos| costs.cost(pos));
+        if round_goal.any(|own| own != cost) || self.least_cost.least() < cost || !all_have_it(trip.goals) {
             return Err(GaveUp);
         }
-        match self.on_even_ground(terrain.expander.weights.times(cost), is_even)? {
+        let outcome = if expander.links.is_empty() {
+            self.on_even_ground(cost)?
+        } else {
+            let mut stops = Stops::none(trip.shape, &mut self.workspace.budget)?;
+            expander.links.iter().for_each(|(end, _)| stops.set(end, true));
+            let patches =
+                Patches { stops: &stops, expander, cost: &|pos| costs.is_open(pos).then_some(cost) };
+            let attempt =
+                self.rule(cost).and_then(|rule| self.by_jumps(Some(patches), rule, self.aim().as_ref()));
+            self.workspace.budget.bytes -= stops.bytes();
+            attempt?
+        };
+        match outcome {
             Outcome::Found(route)
                 if !all_have_it(&route.cells[1..]) || !self.least_cost.holds_for(route.cost) =>
             {
@@ -99,28 +125,57 @@ impl Cascade<'_, '_> {
         }
     }
 
-    fn on_even_ground(&mut self, prices: Weights, is_known_even: bool) -> Attempt<Route> {
-        let Self { terrain, costs, connectivity, trip, .. } = *self;
-        let paid = trip.paid.iter().copied().max().unwrap_or(0);
-        let rule = JumpRule::new(connectivity, prices, trip.shape, paid).ok_or(GaveUp)?;
-        // Landmarks know the dearer cells, so they could overestimate ground that is only taken to be even.
-        let aim = Aim::new(terrain, trip, self.least_cost.least());
-        let are_open = trip.starts.iter().all(|&start| costs.is_open(start));
-        let aim = Some(aim).filter(|aim| is_known_even && aim.has_landmarks() && are_open);
+    fn most_paid(&self) -> u64 {
+        self.trip.paid.iter().copied().max().unwrap_or(0)
+    }
+
+    /// For the cheapest ground, where none costs more than `most`.
+    fn rule(&self, most: u64) -> Result<JumpRule, GaveUp> {
+        let weights = self.terrain.expander.weights;
+        let rule = JumpRule::new(self.connectivity, weights.times(most), self.trip.shape, self.most_paid());
+        Ok(rule.ok_or(GaveUp)?.at(weights.times(self.least_cost.least().min(most))))
+    }
+
+    fn starts_are_open(&self) -> bool {
+        self.trip.starts.iter().all(|&start| self.costs.is_open(start))
+    }
+
+    /// An estimate, if there is more to it than the octile distance. Landmarks know nothing of a wall.
+    fn aim(&self) -> Option<Aim<'a>> {
+        let terrain =
+            Terrain { prepared: self.terrain.prepared.filter(|_| self.starts_are_open()), ..self.terrain };
+        let aim = Aim::new(terrain, self.trip, self.least_cost.least());
+        (aim.has_landmarks() || !terrain.expander.links.is_empty()).then_some(aim)
+    }
+
+    fn on_even_ground(&mut self, cost: u64) -> Attempt<Route> {
+        let rule = self.rule(cost)?;
+        let aim = self.aim();
+        let paid = self.most_paid();
         // The kernels that count steps have no costs for starts, and leave no wall.
-        if are_open && trip.paid.iter().all(|&own| own == paid) {
-            let steps = self.count_steps(prices, paid, aim.as_ref());
+        if self.starts_are_open() && self.trip.paid.iter().all(|&own| own == paid) {
+            let steps = self.count_steps(self.terrain.expander.weights.times(cost), paid, aim.as_ref());
             if let Ok(outcome) = steps {
                 return Ok(outcome);
             }
         }
+        self.by_jumps(None, rule, aim.as_ref())
+    }
+
+    fn by_jumps(
+        &mut self,
+        patches: Option<Patches<'_>>,
+        rule: JumpRule,
+        aim: Option<&Aim<'_>>,
+    ) -> Attempt<Route> {
+        let Self { terrain, costs, trip, .. } = *self;
         let whole = terrain.prepared.and_then(|prepared| prepared.tiles.as_ref());
         self.workspace.attempt(
             Kernel::JumpPoints,
             |scratch| &mut scratch.jump_points,
             |(memory, own_tiles), budget| {
                 let tiles = Tiles::new(whole, own_tiles, costs, trip.shape, budget)?;
-                jump_points::route(memory, tiles, rule, trip, aim.as_ref(), budget)
+                jump_points::route(memory, tiles, patches, rule, trip, aim, budget)
             },
         )
     }
@@ -128,7 +183,7 @@ impl Cascade<'_, '_> {
     /// Four-way, the kernels of a `Search`. Eight-way, only the straight line, which needs no tiles.
     fn count_steps(&mut self, prices: Weights, paid: u64, aim: Option<&Aim<'_>>) -> Attempt<Route> {
         let Self { costs, connectivity, trip, .. } = *self;
-        let priced = |cells: Vec<Pos>| {
+        let route_of = |cells: Vec<Pos>| {
             let steps = cells.len() - 1;
             let diagonals = match connectivity {
                 Connectivity::Four => 0,
@@ -152,10 +207,10 @@ impl Cascade<'_, '_> {
             {
                 Err(GaveUp)
             }
-            (Connectivity::Four, ..) => Ok(steps::on_bits(costs, in_steps, self.workspace)?.map(priced)),
+            (Connectivity::Four, ..) => Ok(steps::on_bits(costs, in_steps, self.workspace)?.map(route_of)),
             (Connectivity::Eight(_), [_], [_]) => {
                 let route =
-                    priced(steps::straight_at_the_goal(costs, in_steps, connectivity, self.workspace)?);
+                    route_of(steps::straight_at_the_goal(costs, in_steps, connectivity, self.workspace)?);
                 if route.cost - paid <= left { Ok(Outcome::Found(route)) } else { Ok(Outcome::OverLimit) }
             }
             (Connectivity::Eight(_), ..) => Err(GaveUp),
@@ -163,11 +218,10 @@ impl Cascade<'_, '_> {
     }
 
     fn by_a_star(&mut self) -> Attempt<Route> {
-        let Self { terrain, costs, connectivity, trip, .. } = *self;
+        let Self { terrain, connectivity, trip, .. } = *self;
         let expander = terrain.expander;
         // The kernel leaves no wall, and breaks ties only for straight steps.
-        let fits = trip.starts.iter().all(|&start| costs.is_open(start))
-            && !(expander.has_ties() && expander.weights.prefers_diagonals());
+        let fits = self.starts_are_open() && !(expander.has_ties() && expander.weights.prefers_diagonals());
         let prices = a_star::prices(connectivity, expander.weights).filter(|_| fits).ok_or(GaveUp)?;
         self.least_cost.take_known();
         // It goes round again only if cheaper ground turns up than the estimate allowed for.

@@ -10,8 +10,20 @@ macro_rules! kernels {
 }
 
 kernels!(
-    Greedy, TinyBfs, Corridors, Hadlock, Intervals, BlockBfs, CellBfs, Flood, JumpPoints, AStar, BestFirst,
-    Sweep, Dial
+    Greedy,
+    TinyBfs,
+    Corridors,
+    Hadlock,
+    Intervals,
+    BlockBfs,
+    CellBfs,
+    Flood,
+    JumpPoints,
+    AStar,
+    Bidirectional,
+    BestFirst,
+    Sweep,
+    Dial
 );
 
 impl Kernel {

@@ -5,6 +5,7 @@ use super::probe::Probe;
 use crate::bitmap::tiles::BitTiles;
 use crate::engine::frontier::FrontierMemory;
 use crate::engine::kernel::a_star::AStarMemory;
+use crate::engine::kernel::bidirectional::BidirectionalMemory;
 use crate::engine::kernel::block_bfs::BlockBfsMemory;
 use crate::engine::kernel::cell_bfs::CellBfs;
 use crate::engine::kernel::corridors::CorridorMemory;
@@ -43,6 +44,7 @@ pub struct Scratch {
     pub(super) field: FieldMemory,
     pub(super) frontier: FrontierMemory,
     pub(super) a_star: AStarMemory,
+    pub(super) bidirectional: BidirectionalMemory,
     pub(super) jump_points: (JumpMemory, BitTiles),
     pub(super) probe: Probe,
 }

@@ -99,3 +99,17 @@ fn a_link_outside_the_grid_is_named() {
     assert_eq!(router().links([((1, 0), (0, 0), 1)]).planner().err(), outside);
     assert_eq!(router().planner().unwrap().link((0, 0), (1, 0), Some(1)).err(), outside);
 }
+
+#[test]
+fn landmarks_allow_for_a_link_whose_end_is_freed() {
+    let map = Grid::filled(3, 60, ()).unwrap();
+    for (end, other) in [((0, 2), (0, 57)), ((0, 57), (0, 2))] {
+        let router = Router::over(&map, |pos, ()| (pos != Pos::from(end)).then_some(1));
+        let mut planner = router.links([(end, other, 1)]).planner().unwrap();
+        planner.set(end, Some(1)).unwrap();
+        for (start, goal) in [((2, 20), (0, 59)), ((2, 39), (0, 0))] {
+            let route = planner.route(start, goal, &mut Scratch::new()).unwrap();
+            assert_eq!(route.map(|route| route.cost()), Some(23));
+        }
+    }
+}

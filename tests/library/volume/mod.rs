@@ -4,6 +4,7 @@ mod cells;
 mod links;
 mod routes;
 mod searches;
+mod stops;
 
 use gridwave::{Grid, Grid3};
 

@@ -1,4 +1,4 @@
-use gridwave::{Grid3, Neighbourhood3, Planner, Pos3, Route, Router3, Scratch, SearchError};
+use gridwave::{Corners, Grid3, Neighbourhood3, Planner, Pos3, Route, Router3, Scratch, SearchError};
 
 use super::floors;
 use crate::land::Cost;
@@ -27,6 +27,7 @@ fn check(
 
 #[test]
 fn routes_are_cheapest() {
+    let mut from_both_ends = 0;
     let scratch = &mut Scratch::new();
     for seed in 0..900 {
         println!("seed {seed}");
@@ -37,6 +38,7 @@ fn routes_are_cheapest() {
         let goals: Vec<Pos3> = (0..rng.pick(&[3, 5, 20])).map(|_| space.any_cell(rng)).collect();
         for &goal in &goals[..3] {
             check(space, starts, &[goal], truth, started(space, starts).scratch(scratch).route_to(goal));
+            from_both_ends += usize::from(scratch.__last().0 == "Bidirectional");
         }
         check(space, starts, &goals, truth, started(space, starts).route_to_nearest(&goals));
         let route = started(space, starts).route_until(|node| {
@@ -56,6 +58,15 @@ fn routes_are_cheapest() {
             );
         }
     }
+    assert!(from_both_ends > 100, "{from_both_ends}");
+}
+
+#[test]
+fn cheap_ground_far_from_both_ends_is_allowed_for() {
+    let air = Grid3::filled(9, 5, 60, ()).unwrap();
+    let router = Router3::over(&air, |pos, ()| Some(if pos.floor == 8 { 1 } else { 50 }));
+    let route = router.start((0, 2, 0)).route_to((0, 2, 59)).unwrap();
+    assert_eq!(route.map(|route| route.cost()), Some(15 * 50 + 60));
 }
 
 #[test]
@@ -126,7 +137,7 @@ fn edit(rng: &mut Rng, space: &mut Space, planner: &mut Planner<Pos3>) {
 #[test]
 fn a_planner_follows_edits_of_cells_and_links() {
     let scratch = &mut Scratch::new();
-    for seed in 0..250 {
+    for seed in 0..300 {
         println!("seed {seed}");
         let rng = &mut Rng(seed);
         let space = &mut Space::any(rng);
@@ -163,6 +174,21 @@ fn of_equally_cheap_routes_a_straight_one_comes_back() {
     let router = Router3::over(&air, |_, ()| Some(1)).neighbourhood(Neighbourhood3::TWENTY_SIX);
     let route = router.start((4, 0, 4)).route_to((4, 8, 4)).unwrap().unwrap();
     assert!(route.iter().all(|pos| (pos.floor, pos.col) == (4, 4)), "{route:?}");
+}
+
+#[test]
+fn a_goal_in_a_pocket_is_found_from_its_own_end() {
+    // A cup that opens away from the start, far off in empty space.
+    let is_cup = |pos: Pos3| {
+        let gaps = [pos.floor, pos.row, pos.col].map(|at| at.abs_diff(150));
+        gaps.into_iter().max() == Some(4) && pos.col != 154
+    };
+    let air = Grid3::filled(200, 200, 200, ()).unwrap();
+    let router = Router3::over(&air, |pos, ()| (!is_cup(pos)).then_some(1))
+        .neighbourhood(Neighbourhood3::twenty_six(Corners::BothSidesFree))
+        .weights(10, 14, 17);
+    let route = router.node_budget(50_000).start((100, 60, 10)).route_to((150, 150, 150)).unwrap().unwrap();
+    assert!(route.iter().any(|pos| pos.col >= 154));
 }
 
 #[test]

@@ -125,6 +125,18 @@ fn floods_and_components_match_the_oracle() {
 }
 
 #[test]
+fn a_path_through_a_maze_is_left_to_the_plain_queue() {
+    // Each odd floor is solid, but for a hole in one corner or the opposite one.
+    let is_open = |pos: Pos3| {
+        pos.floor.is_multiple_of(2) || (pos.row, pos.col) == [(0, 0), (11, 11)][pos.floor / 2 % 2]
+    };
+    let maze = Grid3::from_fn(21, 12, 12, is_open).unwrap();
+    let scratch = &mut Scratch::new();
+    let path = Search3::over(&maze, |_, &open| open).scratch(scratch).start((0, 0, 0)).path_to((20, 0, 0));
+    assert_eq!((path.unwrap().map(|path| path.steps()), scratch.__last().0), (Some(240), "CellBfs"));
+}
+
+#[test]
 fn the_shortest_paths_across_a_cube_are_counted() {
     let cube = Grid3::filled(3, 3, 3, ()).unwrap();
     let paths = Search3::over(&cube, |_, ()| true).start((0, 0, 0)).all_paths_to((2, 2, 2)).unwrap().unwrap();
@@ -174,5 +186,16 @@ fn a_volume_may_have_no_cells() {
         assert_eq!(search().components().unwrap().count(), 0);
         let planner = gridwave::Router3::over(&map, |_, ()| Some(1)).planner().unwrap();
         assert_eq!(planner.get((0, 0, 0)), None);
+    }
+}
+
+#[test]
+fn no_move_climbs_into_what_a_larger_grid_left_in_the_scratch() {
+    let scratch = &mut Scratch::new();
+    for floors in [9, 2] {
+        let air = Grid3::filled(floors, 3, 3, ()).unwrap();
+        let search = Search3::over(&air, |_, ()| true).scratch(scratch).start((0, 0, 0));
+        let taken = if floors == 9 { 19 } else { usize::MAX };
+        assert!(search.breadth_first().unwrap().take(taken).all(|(pos, _)| air.contains(pos)));
     }
 }

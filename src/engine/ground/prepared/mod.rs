@@ -11,11 +11,12 @@ pub(crate) use self::landmarks::Landmarks;
 use super::cost_map::{Code, CostMap};
 use super::entry_costs::{Cheapest, EntryCosts};
 use super::expander::Expander;
+use super::stops::Stops;
 use crate::bitmap::passability::Passability;
 use crate::bitmap::rows::BitRows;
 use crate::bitmap::tiles::{BitTiles, OWNED};
 use crate::budget::{Budget, Refused};
-use crate::grid::{Pos, Shape};
+use crate::grid::{Neighbourhood, Pos, Shape};
 
 #[derive(Clone)]
 pub(crate) struct Prepared {
@@ -26,6 +27,7 @@ pub(crate) struct Prepared {
     pub(crate) open: BitRows,
     /// None on a grid so thin that they would be mostly empty.
     pub(crate) tiles: Option<BitTiles>,
+    pub(crate) stops: Stops,
     pub(crate) labels: Labels,
     pub(crate) landmarks: Landmarks,
     open_count: usize,
@@ -47,6 +49,7 @@ impl Prepared {
             large: Vec::new(),
             open: BitRows::default(),
             tiles: None,
+            stops: Stops::none(shape, budget)?,
             labels: Labels::new(shape, &expander.moves, budget)?,
             landmarks: Landmarks::default(),
             open_count: 0,
@@ -63,6 +66,7 @@ impl Prepared {
             this.large = budget.with_capacity(shape.len())?;
             this.large.extend(shape.positions().map(|pos| costs.cost(pos).unwrap_or(0)));
         }
+        this.place_stops();
         if shape.rows.min(shape.cols) >= OWNED / 4 {
             // From the codes, so that a closure that changes its mind cannot make the copies disagree.
             this.tiles = Some(BitTiles::whole(&this, shape, budget)?);
@@ -79,13 +83,14 @@ impl Prepared {
             + size_of_val(&self.large[..])
             + self.open.bytes()
             + self.tiles.as_ref().map_or(0, BitTiles::bytes)
+            + self.stops.bytes()
             + self.labels.bytes()
             + self.expander.links.bytes()
     }
 
     /// The cost of every open cell, if they have the same.
     pub(crate) fn even_cost(&self) -> Option<u64> {
-        self.expander.promised_least.filter(|_| self.dearer_count() == 0)
+        self.expander.promised_least.filter(|_| self.least_count == self.open_count)
     }
 
     fn count_of(&self, wanted: Code) -> usize {
@@ -113,9 +118,36 @@ impl Prepared {
         self.large[self.shape().index(pos)].max(CostMap::LARGE.into())
     }
 
-    /// The open cells that cost more than the least.
-    pub(crate) fn dearer_count(&self) -> usize {
-        self.open_count - self.least_count
+    /// Whether a cell, by its padded index, is open and has a neighbour of another cost. Free cells count too, since
+    /// all ways across them tie.
+    #[inline]
+    fn is_uneven(&self, cell: usize) -> bool {
+        let stride = self.map.layout.stride();
+        let own = self.map.codes[cell];
+        let differs = |any: bool, &code: &Code| any || code != own && code != CostMap::WALL;
+        let row_differs = |middle: usize| self.map.codes[middle - 1..middle + 2].iter().fold(false, differs);
+        (own != CostMap::WALL)
+            & ((own == 0) | row_differs(cell - stride) | row_differs(cell) | row_differs(cell + stride))
+    }
+
+    fn place_stops(&mut self) {
+        if self.expander.connectivity.is_some() && (self.map.least < self.map.most || self.map.least == 0) {
+            for pos in self.shape().positions() {
+                self.stops.set(pos, self.is_uneven(self.map.layout.index(pos)));
+            }
+        }
+        for (end, _) in self.expander.links.iter() {
+            self.stops.set(end, true);
+        }
+    }
+
+    /// Follows a change of the costs round a position, or of its links.
+    pub(crate) fn review_stop(&mut self, pos: Pos) {
+        if self.shape().contains(pos) {
+            let is_stop =
+                self.is_uneven(self.map.layout.index(pos)) || !self.expander.links.exits(pos).is_empty();
+            self.stops.set(pos, is_stop);
+        }
     }
 
     pub(crate) fn open_count(&self) -> usize {
@@ -148,6 +180,10 @@ impl Prepared {
         if let Some(tiles) = &mut self.tiles {
             tiles.set(pos, cost.is_some());
         }
+        self.review_stop(pos);
+        for &offset in Neighbourhood::EIGHT.offsets() {
+            self.review_stop(pos.shifted(offset));
+        }
         before
     }
 
@@ -156,7 +192,7 @@ impl Prepared {
         if self.least_count == 0 {
             self.map.measure();
             self.count();
-        } else if self.dearer_count() == 0 {
+        } else if self.least_count == self.open_count {
             self.map.most = self.map.least;
         }
         self.expander.refresh();

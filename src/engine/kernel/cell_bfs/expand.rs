@@ -154,3 +154,27 @@ pub(super) fn diagonals<M: Mark>(
     });
     taken
 }
+
+/// The moves to the floors above and below. The border is no floor thick, so one may leave the marks.
+#[inline]
+pub(super) fn climbs<M: Mark>(
+    marks: &mut [M],
+    floor_stride: usize,
+    frontier: &[u32],
+    spare: &mut [u32],
+    rank: u32,
+) -> usize {
+    let mut taken = 0;
+    for &cell in frontier {
+        for next in [(cell as usize).wrapping_sub(floor_stride), (cell as usize).saturating_add(floor_stride)]
+        {
+            if let Some(mark) = marks.get_mut(next) {
+                let before = *mark;
+                *mark = before.take(rank);
+                spare[taken] = narrow(next);
+                taken += usize::from(before.is_free(rank));
+            }
+        }
+    }
+    taken
+}

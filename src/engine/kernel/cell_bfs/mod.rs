@@ -40,6 +40,8 @@ pub(crate) struct CellBfs<M = Flags> {
     visited: VisitedMap<M>,
     /// With one, the border stands in for bounds checks. Other moves need the position of each cell.
     connectivity: Option<Connectivity>,
+    /// With six-way moves, what the index of a cell differs by from floor to floor.
+    floor_stride: Option<usize>,
     /// Indices of the `PaddedLayout`. The frontier is `head..tail`, and the slots after it are spare.
     queue: Vec<u32>,
     head: usize,
@@ -56,7 +58,9 @@ pub(crate) struct CellBfs<M = Flags> {
 
 impl<M: Mark> CellBfs<M> {
     fn begin_queue(&mut self, moves: &Neighbourhood, limit: Option<u64>) {
-        self.connectivity = moves.connectivity();
+        let floors = moves.floors().filter(|_| moves.solid_axes() == 1);
+        self.floor_stride = floors.map(|floors| floors.pitch() * self.visited.layout.stride());
+        self.connectivity = if floors.is_some() { Some(Connectivity::Four) } else { moves.connectivity() };
         self.head = 0;
         self.tail = 0;
         self.distance = 0;
@@ -138,6 +142,9 @@ impl<M: Mark> CellBfs<M> {
             Some(Connectivity::Eight(corners)) => self.expand(map, Some(corners), rank),
             None => self.expand_checked(map, moves, rank),
         }
+        if let Some(floor_stride) = self.floor_stride {
+            self.climb(map, end, floor_stride, rank);
+        }
         self.expanded += end - self.head;
         self.head = end;
         self.distance += 1;
@@ -177,6 +184,17 @@ impl<M: Mark> CellBfs<M> {
         if let Some(corners) = diagonals {
             self.tail += expand::diagonals(marks, stride, frontier, &mut spare[straight..], corners, rank);
         }
+    }
+
+    /// The moves to the floors above and below, from the frontier that stops at `end`.
+    #[inline(never)]
+    fn climb(&mut self, map: &dyn Passability, end: usize, floor_stride: usize, rank: u32) {
+        self.visited.load_floors_round(map, &self.queue[self.head..end], floor_stride);
+        self.make_room((end - self.head).saturating_mul(2));
+        let (taken, spare) = self.queue.split_at_mut(self.tail);
+        // Any further marks are left from a larger grid.
+        let marks = &mut self.visited.marks[..self.visited.layout.len()];
+        self.tail += expand::climbs(marks, floor_stride, &taken[self.head..end], spare, rank);
     }
 
     fn expand_checked(&mut self, map: &dyn Passability, moves: &Neighbourhood, rank: u32) {

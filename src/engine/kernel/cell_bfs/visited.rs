@@ -82,6 +82,19 @@ impl<M: Mark> VisitedMap<M> {
         }
     }
 
+    /// Loads the cells above and below each of `cells`.
+    pub(super) fn load_floors_round(&mut self, map: &dyn Passability, cells: &[u32], floor_stride: usize) {
+        for &cell in if self.all_loaded { &[] } else { cells } {
+            for next in
+                [(cell as usize).wrapping_sub(floor_stride), (cell as usize).saturating_add(floor_stride)]
+            {
+                if next < self.layout.len() {
+                    self.load(map, next);
+                }
+            }
+        }
+    }
+
     #[inline(never)]
     fn surround_chunk(&mut self, map: &dyn Passability, chunk: usize) {
         let stride = self.layout.stride();

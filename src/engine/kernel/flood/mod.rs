@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use crate::bitmap::bits::{self, SIDE, down, left, right, up};
-use crate::bitmap::blocks::{Block, BlockLayout, BlockTable, InStrips};
+use crate::bitmap::blocks::{Block, BlockLayout, BlockTable, InStrips, RowShift};
 use crate::bitmap::passability::Passability;
 use crate::budget::Budget;
 use crate::collections::worklist::{Inbox, Worklist};
@@ -43,6 +43,8 @@ fn fill_words(words: &mut [u64; WORDS], block: Block) {
 pub(crate) struct FloodMemory {
     table: BlockTable<WORDS>,
     active: Worklist,
+    /// In a volume, the blocks that were active at the start of this round.
+    round: Worklist,
     orders: Orders,
 }
 
@@ -96,8 +98,8 @@ impl Flooded for &dyn Passability {
 struct Flood<'a, M> {
     memory: &'a mut FloodMemory,
     map: &'a mut M,
-    /// The offsets of the moves between floors.
-    climbs: Vec<(isize, isize)>,
+    /// The rows and the columns of each move between floors.
+    climbs: &'a [(RowShift, isize)],
     layout: BlockLayout,
     reached: Vec<u64>,
 }
@@ -118,8 +120,10 @@ pub(crate) fn flood<M: Flooded>(
     let layout = BlockLayout::new(shape);
     memory.table.begin(layout.len(), budget)?;
     memory.active.clear();
+    memory.round.clear();
     memory.orders.to_open.clear();
     memory.orders.stop = false;
+    let climbs: &Vec<_> = &climbs.into_iter().map(|(rows, cols)| (layout.row_shift(rows), cols)).collect();
     let mut flood = Flood { memory, map, climbs, layout, reached: vec![0; layout.len()] };
     for &start in starts {
         flood.touch([(layout.block(start), bits::bit(start))]);
@@ -157,7 +161,7 @@ impl<M: Flooded> Flood<'_, M> {
         pass_on: impl Fn(&mut Self, usize, u64),
     ) -> Result<(), Halt> {
         let dilates = dilate(1) != 0;
-        while let Some(block) = self.memory.active.pop() {
+        while let Some(block) = self.next_block() {
             self.load(block);
             let before = self.reached[block];
             let mut touched = mem::take(&mut self.memory.table.words[block][TOUCHED]);
@@ -197,6 +201,19 @@ impl<M: Flooded> Flood<'_, M> {
         Ok(())
     }
 
+    /// A volume is flooded in rounds. Its blocks fall into many parts, and one that waits gathers more of them.
+    #[inline]
+    fn next_block(&mut self) -> Option<usize> {
+        let FloodMemory { active, round, .. } = &mut *self.memory;
+        if !M::HAS_FLOORS {
+            return active.pop();
+        }
+        if round.is_empty() {
+            mem::swap(active, round);
+        }
+        round.pop()
+    }
+
     #[inline]
     fn load(&mut self, block: usize) {
         self.memory.table.load(self.map.cells(), &InStrips(&self.layout), block, fill_words);
@@ -230,20 +247,17 @@ impl<M: Flooded> Flood<'_, M> {
     }
 
     /// A floor is no whole number of blocks from the next, so the cells of one block land in several.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every visit")]
     fn hand_over_floors(&mut self, block: usize, cells: u64) {
-        for number in 0..self.climbs.len() {
-            let (rows, cols) = self.climbs[number];
-            let moved = match cols {
-                0 => {
-                    self.touch(self.layout.row_offers(block, cells, rows));
-                    continue;
-                }
-                1 => right(cells),
-                _ => left(cells),
-            };
-            self.touch(self.layout.row_offers(block, moved.within, rows));
-            self.touch(self.layout.row_offers(block.wrapping_add_signed(cols), moved.beyond, rows));
+        for &(rows, cols) in self.climbs {
+            let mut within = cells;
+            if cols != 0 {
+                let moved = if cols > 0 { right(cells) } else { left(cells) };
+                self.touch(rows.offers(block.wrapping_add_signed(cols), moved.beyond));
+                within = moved.within;
+            }
+            self.touch(rows.offers(block, within));
         }
     }
 

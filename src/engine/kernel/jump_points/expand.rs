@@ -2,13 +2,32 @@
 #![expect(clippy::inline_always, reason = "a heading is then a constant")]
 
 use super::scan::{Jump, Surroundings, scan_on};
-use super::{Heading, JumpNode, JumpSearch};
+use super::{ANY_HEADING, Heading, JumpNode, JumpRule, JumpSearch, Patches};
 
 use crate::budget::WORK_PER_NODE;
+use crate::engine::ground::{Stops, Way};
 use crate::grid::{Connectivity, Corners, Pos};
 
 impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
-    #[inline]
+    /// A start may be a wall, which has no cost of its own to jump at. So it counts as a stop.
+    #[inline(never)]
+    pub(super) fn expand_among(&mut self, Patches { stops, expander, cost }: Patches<'_>, node: JumpNode) {
+        let JumpNode { pos, cost: paid, .. } = node;
+        if let Some(own) = cost(pos).filter(|_| !stops.contains(pos)) {
+            self.rule = self.rule.at(expander.weights.times(own));
+            return self.expand(node);
+        }
+        self.memory.nodes[self.parent as usize].is_stop = true;
+        expander.entry_edges(pos, Way::OutOf, cost, |edge| {
+            let price = self.rule.scaled(edge.price.unwrap_or(u64::MAX), edge.is_diagonal);
+            // Only the end of a link is farther, and that is a stop, whose heading does not matter.
+            let heading = (edge.pos.row.cmp(&pos.row) as isize, edge.pos.col.cmp(&pos.col) as isize);
+            debug_assert!(heading != ANY_HEADING);
+            self.open(edge.pos, paid.saturating_add(price).min(JumpRule::MOST + 1), heading);
+        });
+    }
+
+    #[inline(never)]
     pub(super) fn expand(&mut self, JumpNode { pos, cost, heading, .. }: JumpNode) {
         let around = &Surroundings::of(&mut self.tiles, pos);
         let is_four_way = self.rule.connectivity == Connectivity::Four;
@@ -87,7 +106,7 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
         self.jump(from, cost, around, heading);
     }
 
-    /// Opens the first jump point or goal straight ahead.
+    /// Opens the first jump point, goal or stop straight ahead.
     #[inline(always)]
     fn jump(&mut self, from: Pos, cost: u64, around: &Surroundings, heading @ (down, right): Heading) {
         let mut jump = if let Some(jump) = around.scan(heading, CUTS_CORNERS) {
@@ -101,6 +120,9 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
             if down == 0 { self.goal_rows >> (from.row % 64) } else { self.goal_cols >> (from.col % 64) };
         if lines & 1 == 1 {
             jump = stop_at_goal(self.trip.goals, from, heading, jump);
+        }
+        if let Some(patches) = &self.patches {
+            jump = end_at_stop(patches.stops, from, heading, jump);
         }
         if !jump.is_blocked {
             let steps = jump.steps.cast_signed();
@@ -151,7 +173,7 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
             let is_forced = CUTS_CORNERS
                 && (!around.is_open((-DOWN, 0)) && around.is_open((-DOWN, RIGHT))
                     || !around.is_open((0, -RIGHT)) && around.is_open((DOWN, -RIGHT)));
-            if is_forced || left == 0 {
+            if is_forced || left == 0 || self.patches.as_ref().is_some_and(|it| it.stops.contains(at)) {
                 return self.open(at, cost, heading);
             }
             let [one, other] = scans_of(heading);
@@ -174,6 +196,12 @@ fn stop_at_goal(goals: &[Pos], from: Pos, (down, right): Heading, mut jump: Jump
         }
     }
     jump
+}
+
+/// The jump, cut short at the first stop that it passes.
+#[inline(never)]
+fn end_at_stop(stops: &Stops, from: Pos, heading: Heading, jump: Jump) -> Jump {
+    stops.first_along(from, heading, jump.steps).map_or(jump, |steps| Jump { steps, is_blocked: false })
 }
 
 /// The two ways in which a ray scans.

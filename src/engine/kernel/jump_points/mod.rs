@@ -5,8 +5,12 @@
 //! steps diagonally, scans straight ahead both ways from each of its cells, and opens only what the scans
 //! find. With four-way moves the vertical step plays the diagonal's part.
 //!
-//! Invariants: a node lies some steps of a ray, and then one straight jump, from its parent. The estimate is
-//! consistent, so a closed node is final. Pausing a ray or a jump at a node of its own loses nothing.
+//! That pruning looks only at the 3x3 cells round one. Where those differ in cost, or a link ends, there is a
+//! *stop*: jumps and rays end on it, and it takes each of its moves singly, at its true price.
+//!
+//! Invariants: a node lies some steps of a ray, and then one straight jump, from its parent, or one move from
+//! a stop. The estimate is consistent, so a closed node is final. Pausing a ray or a jump at a node of its own loses
+//! nothing.
 
 mod expand;
 mod rule;
@@ -22,7 +26,7 @@ use crate::bitmap::tiles::Tiles;
 use crate::budget::{Budget, WORK_PER_NODE};
 use crate::collections::radix_heap::RadixHeap;
 use crate::engine::answer::Route;
-use crate::engine::ground::{Aim, Octile, Trip};
+use crate::engine::ground::{Aim, Expander, Octile, Stops, Trip};
 use crate::engine::tuning::jump_points::{WORK_OF_GRACE, WORK_PER_GRID_CELL, WORK_PER_JUMP_POINT};
 use crate::grid::{Connectivity, Corners, Pos, narrow};
 
@@ -41,6 +45,16 @@ struct JumpNode {
     parent: u32,
     heading: (i8, i8),
     is_closed: bool,
+    /// Known once it is closed.
+    is_stop: bool,
+}
+
+/// Ground that is even only between its stops.
+#[derive(Clone, Copy)]
+pub(crate) struct Patches<'a> {
+    pub(crate) stops: &'a Stops,
+    pub(crate) expander: &'a Expander<'a>,
+    pub(crate) cost: &'a dyn Fn(Pos) -> Option<u64>,
 }
 
 #[derive(Default)]
@@ -51,10 +65,12 @@ pub(crate) struct JumpMemory {
     open: RadixHeap<u32>,
 }
 
-/// A cheapest route. The goals are open; a start may be a wall. There is an `aim` if it beats the octile distance.
+/// A cheapest route. The goals are open; a start may be a wall. There is an `aim` if it beats the octile distance,
+/// or if there are links. With `patches`, the rule is that of the cheapest ground.
 pub(crate) fn route<'a>(
     memory: &'a mut JumpMemory,
     tiles: Tiles<'a>,
+    patches: Option<Patches<'a>>,
     rule: JumpRule,
     trip: Trip<'a>,
     aim: Option<&'a Aim<'a>>,
@@ -66,20 +82,18 @@ pub(crate) fn route<'a>(
     }
     memory.nodes.clear();
     memory.open.begin();
-    let corners = match rule.connectivity {
-        Connectivity::Four => Corners::BothSidesFree,
-        Connectivity::Eight(corners) => corners,
-    };
-    if corners.allows(true, false) {
-        JumpSearch::<true>::new(memory, tiles, rule, corners, trip, aim, budget).run()
+    if rule.corners().allows(true, false) {
+        JumpSearch::<true>::new(memory, tiles, patches, rule, trip, aim, budget).run()
     } else {
-        JumpSearch::<false>::new(memory, tiles, rule, corners, trip, aim, budget).run()
+        JumpSearch::<false>::new(memory, tiles, patches, rule, trip, aim, budget).run()
     }
 }
 
 struct JumpSearch<'a, const CUTS_CORNERS: bool> {
     memory: &'a mut JumpMemory,
     tiles: Tiles<'a>,
+    patches: Option<Patches<'a>>,
+    /// For the ground of the node that is being expanded.
     rule: JumpRule,
     corners: Corners,
     octile: Octile,
@@ -105,20 +119,23 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
     fn new(
         memory: &'a mut JumpMemory,
         tiles: Tiles<'a>,
+        patches: Option<Patches<'a>>,
         rule: JumpRule,
-        corners: Corners,
         trip: Trip<'a>,
         aim: Option<&'a Aim<'a>>,
         budget: &'a mut Budget,
     ) -> Self {
         let gaps = trip.starts.iter().flat_map(|start| trip.goals.iter().map(|&goal| start.manhattan(goal)));
         let gap = gaps.min().unwrap_or(0);
+        let has_links = patches.is_some_and(|patches| !patches.expander.links.is_empty());
+        debug_assert!(aim.is_some() || !has_links);
         Self {
             memory,
             tiles,
+            patches,
             rule,
-            corners,
-            octile: rule.octile(),
+            corners: rule.corners(),
+            octile: if has_links { Octile { per_long: 0, per_short: 0 } } else { rule.octile() },
             trip,
             aim,
             goal_rows: trip.goals.iter().fold(0, |rows, goal| rows | 1 << (goal.row % 64)),
@@ -158,6 +175,9 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             if node.is_closed {
                 continue;
             }
+            if node.cost > JumpRule::MOST {
+                break;
+            }
             if self.trip.limit.is_some_and(|limit| total / self.rule.scale > limit) {
                 return Ok(Outcome::OverLimit);
             }
@@ -173,7 +193,10 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             }
             self.memory.nodes[number as usize].is_closed = true;
             self.parent = number;
-            self.expand(node);
+            match self.patches {
+                Some(patches) => self.expand_among(patches, node),
+                None => self.expand(node),
+            }
         }
         Err(GaveUp)
     }
@@ -183,8 +206,14 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
     fn open(&mut self, pos: Pos, cost: u64, (down, right): Heading) {
         let JumpMemory { nodes, node_at, open } = &mut *self.memory;
         let slot = &mut node_at[self.trip.shape.index(pos)];
-        let node =
-            JumpNode { pos, cost, parent: self.parent, heading: (down as i8, right as i8), is_closed: false };
+        let node = JumpNode {
+            pos,
+            cost,
+            parent: self.parent,
+            heading: (down as i8, right as i8),
+            is_closed: false,
+            is_stop: false,
+        };
         match nodes.get_mut(*slot as usize).filter(|known| known.pos == pos) {
             Some(known) if known.cost <= cost => return,
             Some(known) => {
@@ -200,7 +229,8 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             }
         }
         let number = *slot;
-        let bound = self.aim.map_or(0, |aim| aim.cost(pos) * self.rule.scale);
+        let bound =
+            self.aim.map_or(0, |aim| aim.cost(pos).saturating_mul(self.rule.scale).min(JumpRule::MOST));
         let total = cost + self.octile.to_nearest(pos, self.trip.goals).max(bound);
         self.is_refused |= open.push(total, number, self.budget).is_err();
     }
@@ -212,7 +242,7 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
         let parent = |node: &JumpNode| nodes.get(node.parent as usize);
         let is_four_way = self.rule.connectivity == Connectivity::Four;
         let legs = core::iter::successors(Some(last), |node| parent(node))
-            .filter_map(|node| Some(Leg::new(parent(node)?.pos, node.pos, is_four_way)));
+            .filter_map(|node| Some(Leg::new(parent(node)?, node.pos, is_four_way)));
         let mut end = legs.clone().map(|leg| leg.steps).sum();
         let mut cells = alloc::vec![last.pos; end + 1];
         for Leg { from: mut at, ray, ray_steps, jump, steps } in legs {
@@ -238,7 +268,10 @@ struct Leg {
 
 impl Leg {
     #[inline]
-    fn new(from: Pos, to: Pos, is_four_way: bool) -> Self {
+    fn new(&JumpNode { pos: from, is_stop, .. }: &JumpNode, to: Pos, is_four_way: bool) -> Self {
+        if is_stop {
+            return Self { from, ray: ANY_HEADING, ray_steps: 0, jump: ANY_HEADING, steps: 1 };
+        }
         let rows = from.row.abs_diff(to.row);
         let cols = from.col.abs_diff(to.col);
         let down = to.row.cmp(&from.row) as isize;

@@ -1,5 +1,5 @@
 use crate::engine::ground::{Octile, Weights};
-use crate::grid::{Connectivity, Shape};
+use crate::grid::{Connectivity, Corners, Shape};
 
 /// The prices of the steps in a form that jumping allows: a diagonal is dearer than one straight step, and
 /// cheaper than two.
@@ -13,6 +13,9 @@ pub(crate) struct JumpRule {
 }
 
 impl JumpRule {
+    /// The sum of a cost, a way and an estimate, each up to this, fits.
+    pub(super) const MOST: u64 = u64::MAX / 4;
+
     /// `None` if these prices allow no jumps, or a route from a start that has `paid` could overflow.
     pub(crate) fn new(
         connectivity: Connectivity,
@@ -42,8 +45,27 @@ impl JumpRule {
             Connectivity::Eight(_) => return None,
         };
         let dearest = rule.diagonal.checked_mul(many)?.checked_add(paid.checked_mul(rule.scale)?)?;
-        // With room for an estimate, and for the steps that are tried beyond.
-        (dearest <= u64::MAX / 4).then_some(rule)
+        (dearest <= Self::MOST).then_some(rule)
+    }
+
+    /// The same rule for ground with other prices, which are no higher.
+    #[inline]
+    pub(crate) fn at(self, Weights { straight, diagonal }: Weights) -> Self {
+        Self { straight: self.scaled(straight, false), diagonal: self.scaled(diagonal, true), ..self }
+    }
+
+    /// The price of one step, with what breaks ties. Saturates.
+    #[inline]
+    pub(super) fn scaled(self, price: u64, is_diagonal: bool) -> u64 {
+        let extra = if is_diagonal { self.diagonal } else { self.straight } & (self.scale - 1);
+        price.saturating_mul(self.scale).saturating_add(extra)
+    }
+
+    pub(super) fn corners(self) -> Corners {
+        match self.connectivity {
+            Connectivity::Four => Corners::BothSidesFree,
+            Connectivity::Eight(corners) => corners,
+        }
     }
 
     pub(super) fn octile(self) -> Octile {

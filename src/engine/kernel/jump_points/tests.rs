@@ -20,7 +20,7 @@ fn check(
     let rule = JumpRule::new(land.moves.connectivity().unwrap(), prices, trip.shape, paid).unwrap();
     let least = trip.goals.iter().filter_map(|goal| truth[goal]).min();
     let within_limit = least.filter(|&least| trip.limit.is_none_or(|limit| least <= limit));
-    match route(memory, tiles, rule, trip, None, budget).unwrap() {
+    match route(memory, tiles, None, rule, trip, None, budget).unwrap() {
         Outcome::Found(Route { cost, cells, .. }) => {
             let starts: Vec<_> = trip.each_start().collect();
             assert_eq!(Some(cost), within_limit);
@@ -100,7 +100,7 @@ fn only_the_ends_of_a_wall_are_jump_points() {
             let trip = Trip::between(shape, &Neighbourhood::EIGHT, &ends[..1], &ends[1..]);
             let budget = &mut Budget::endless();
             let tiles = Tiles::new(None, own, &open, shape, budget).unwrap();
-            assert!(matches!(route(memory, tiles, rule, trip, None, budget), Ok(Outcome::Found(_))));
+            assert!(matches!(route(memory, tiles, None, rule, trip, None, budget), Ok(Outcome::Found(_))));
             // A straight jump ends on the goal or by the wall's end. Only a ray pauses elsewhere.
             let jumped = memory.nodes.iter().filter(|node| (node.heading.0 == 0) != (node.heading.1 == 0));
             let is_by_an_end = |pos: Pos| [(3, 7), (11, 7)].iter().any(|&end| pos.chebyshev(end.into()) == 1);
