@@ -12,6 +12,11 @@ pub(super) const MOST_GUIDING_GOALS: usize = 16;
 /// A smaller node budget goes to the general kernel alone: a fast one takes as long to read its first tile.
 pub(super) const LEAST_BUDGET_FOR_TABLES: usize = 4096;
 
+/// A field with no limit first looks whether it is shut in a pocket of one cell in so many, if that is more than a
+/// few for each start. On 512x512 game maps the look takes about a hundredth of the field's time.
+pub(super) const CELLS_PER_POCKET: usize = 2048;
+pub(super) const LEAST_POCKET: usize = 32;
+
 /// What one visit to a block costs, with its share of the reading. From profiles on game maps.
 pub(super) const WORK_PER_VISIT: usize = 16;
 

@@ -17,6 +17,7 @@ use crate::engine::ground::{
     Terrain, Trip, Way,
 };
 use crate::engine::kernel::GaveUp;
+use crate::engine::tuning::{CELLS_PER_POCKET, LEAST_POCKET};
 use crate::grid::{Frame, Pos, Shape, narrow};
 
 type Whole<'a> = &'a dyn Fn(&mut Workspace<'_>) -> Result<Field, GaveUp>;
@@ -31,9 +32,11 @@ pub(super) fn cascade(
     workspace: &mut Workspace<'_>,
 ) -> Result<Field, SearchError> {
     if let Some(whole) = whole.filter(|_| !trip.starts.is_empty() && workspace.affords_tables(trip.shape)) {
-        // A limit may keep the field small, and then the whole grid is not worth reading.
-        if trip.limit.is_some() {
-            match general(CellMap::most_listed(trip.shape), workspace) {
+        // A limit or a closed room may keep the field small, and then the whole grid is not worth reading.
+        let most_cells =
+            if trip.limit.is_some() { CellMap::most_listed(trip.shape) } else { trip.shape.len() / CELLS_PER_POCKET };
+        if trip.limit.is_some() || most_cells > LEAST_POCKET * trip.starts.len() {
+            match general(most_cells, workspace) {
                 Err(SearchError::BudgetExceeded { .. } | SearchError::MemoryLimitExceeded { .. }) => {}
                 answer => return answer,
             }

@@ -1,10 +1,13 @@
-//! Four-way paths through a maze of corridors one cell wide, by breadth-first search with parent pointers.
+//! Four-way paths through a maze of corridors one or two cells wide, by breadth-first search with parent pointers.
 //!
 //! There a frontier is a few scattered cells. A visit to a block gains next to nothing, and even the end of each
 //! frontier is a branch that cannot be predicted. So this is one loop over one queue, with no branch on the walls.
 //! Nor does it look at neighbours: it takes every exit but the one it came in by, as if the map were a tree. A
 //! cell keeps only that one, which points to its parent. To come to a cell that has no exit back is to have
 //! closed a loop, or met the other side. If loops are common, the map is no maze, and the kernel gives up.
+//!
+//! An open square is no loop, because of equally short ways only the one that moves up or down first is taken
+//! (Sturtevant and Rabin's canonical ordering): a step along a row turns only where the cell before could not.
 //!
 //! Invariants: the queue is in order of distance, and at each distance the forward side comes first. So the first
 //! step onto a cell of the other side is on a shortest path.
@@ -13,6 +16,7 @@ mod exits;
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::array;
 use core::hint::select_unpredictable;
 
 use self::exits::{ALL, DOWN, ExitMap, LEFT, RIGHT, UP, padded, shift};
@@ -34,25 +38,49 @@ const OFFSETS: [(isize, isize); 16] = {
     offsets
 };
 
+/// For each set of exits that an `Entry` will not take, the one back.
+const WAYS_BACK: [u8; 16] = {
+    let mut ways = [0; 16];
+    let mut exits = 0;
+    while exits <= ALL {
+        ways[exits as usize] = if exits & (LEFT | RIGHT) == 0 { exits } else { exits & (LEFT | RIGHT) };
+        exits += 1;
+    }
+    ways
+};
+
 const QUEUE: usize = 1024;
 /// The entries that stay in the queue once they have had their turn, to tell whose a cell is.
 const HISTORY: usize = QUEUE / 4;
 
 /// Whether the grid is small enough for an `Entry`, and looks like such a maze round both `ends`.
 pub(crate) fn suits(map: &dyn Passability, shape: Shape, ends: [Pos; 2]) -> bool {
-    let has_no_open_square = |pos: Pos| {
-        let centred = |at: usize, size: usize| at.saturating_sub(SIDE / 2).min(size.saturating_sub(SIDE));
-        let open = map.open_block(Pos::new(centred(pos.row, shape.rows), centred(pos.col, shape.cols)));
-        let pairs = open & bits::left(open).within;
-        pairs & bits::up(pairs).within == 0
+    let is_narrow = |pos: Pos| {
+        let open = block_round(map, shape, pos);
+        // Noise has no wide squares either, but there walls touch at their corners.
+        let edges = (open ^ bits::left(open).within) & !bits::RIGHT_EDGE;
+        let chequers = edges & bits::up(edges).within & (open ^ bits::up(open).within);
+        squares(open) == 0 || squares(squares(open)) | chequers == 0
     };
     // On a narrower grid the padding would take more than a byte a cell.
     let Shape { rows, cols } = padded(shape);
     let fits = rows.saturating_mul(cols) <= Entry::MOST_CELLS && (cols <= 2 * shape.cols || rows <= cols);
-    fits && ends.into_iter().all(has_no_open_square)
+    fits && ends.into_iter().all(is_narrow)
 }
 
-/// A step that waits in the queue: the cell that it leads to, its side, and the exit back, as one number.
+fn block_round(map: &dyn Passability, shape: Shape, pos: Pos) -> u64 {
+    let centred = |at: usize, size: usize| at.saturating_sub(SIDE / 2).min(size.saturating_sub(SIDE));
+    map.open_block(Pos::new(centred(pos.row, shape.rows), centred(pos.col, shape.cols)))
+}
+
+/// The top left cell of each 2x2 square of a block's `cells`.
+fn squares(cells: u64) -> u64 {
+    let pairs = cells & bits::left(cells).within;
+    pairs & bits::up(pairs).within
+}
+
+/// A step that waits in the queue: the cell that it leads to, its side, and the exits that it will not take, as
+/// one number. Those are the one back, and after a step along a row those up and down that the cell before had.
 #[derive(Clone, Copy)]
 struct Entry(u32);
 
@@ -73,18 +101,22 @@ impl Entry {
 
     #[inline]
     fn way_back(self) -> u8 {
-        self.0.to_le_bytes()[0] & ALL
+        WAYS_BACK[(self.0 & u32::from(ALL)) as usize]
     }
 
-    /// The steps on from its cell.
+    /// The steps on from its cell, by the exits that are `taken`. Given all its `exits`, they go round no square.
     #[inline]
-    fn onward(self, deltas: [u32; 4]) -> [Self; 4] {
-        deltas.map(|delta| Self((self.0 & !u32::from(ALL)).wrapping_add(delta)))
+    fn onward(self, steps: &Steps, exits: Option<u32>, taken: usize) -> [Self; 4] {
+        let cell = self.0 & !u32::from(ALL);
+        let from = |slot: usize| exits.map_or(cell, |exits| (cell | exits) & steps.masks[taken][slot]);
+        array::from_fn(|slot| Self(from(slot).wrapping_add(steps.deltas[taken][slot])))
     }
 }
 
 /// For each set of exits, what takes an `Entry` through each, packed to the front, and how many there are.
 struct Steps {
+    /// What it keeps of the cell and its exits.
+    masks: [[u32; 4]; 16],
     deltas: [[u32; 4]; 16],
     counts: [usize; 16],
 }
@@ -92,12 +124,15 @@ struct Steps {
 impl Steps {
     fn new(cols: usize) -> Self {
         let cols = narrow(cols);
-        let mut steps = Self { deltas: [[0; 4]; 16], counts: [0; 16] };
+        let mut steps = Self { masks: [[0; 4]; 16], deltas: [[0; 4]; 16], counts: [0; 16] };
         for (exit, offset, back) in
             [(UP, cols.wrapping_neg(), DOWN), (LEFT, u32::MAX, RIGHT), (RIGHT, 1, LEFT), (DOWN, cols, UP)]
         {
+            let mask = !u32::from(if exit & (UP | DOWN) == 0 { LEFT | RIGHT } else { ALL });
             let exit = usize::from(exit);
             for lower in 0..exit {
+                let [second, third, fourth, _] = steps.masks[lower];
+                steps.masks[exit | lower] = [mask, second, third, fourth];
                 let [second, third, fourth, _] = steps.deltas[lower];
                 steps.deltas[exit | lower] =
                     [offset << Entry::INDEX_SHIFT | u32::from(back), second, third, fourth];
@@ -121,6 +156,8 @@ struct Corridors<'a> {
     /// The entries at `distance` end here.
     frontier_end: usize,
     distance: usize,
+    /// Without them the steps are a tenth quicker, and any square counts as a loop.
+    has_squares: bool,
 }
 
 /// A shortest path from the lone start.
@@ -142,7 +179,8 @@ pub(crate) fn path(
     cells.begin(shape, budget)?;
     let steps = &Steps::new(cells.layout().cols);
     let queue = &mut [Entry(0); QUEUE];
-    let mut search = Corridors { cells, steps, queue, head: 0, tail: 0, frontier_end: 0, distance: 1 };
+    let has_squares = squares(block_round(map, shape, start)) != 0;
+    let mut search = Corridors { cells, steps, queue, head: 0, tail: 0, frontier_end: 0, distance: 1, has_squares };
     // An end has no exits, so that the search stops there.
     search.set_out(map, start, 0);
     for &goal in goals {
@@ -162,10 +200,10 @@ impl Corridors<'_> {
     fn set_out(&mut self, map: &dyn Passability, end: Pos, side: u32) {
         self.cells.load(map, end);
         let index = self.cells.layout().index(end);
-        let exits = usize::from(self.cells.take(index));
+        let exits = self.cells.take(index);
         let root = Entry(narrow(index) << Entry::INDEX_SHIFT | side);
-        self.queue[self.tail..][..4].copy_from_slice(&root.onward(self.steps.deltas[exits]));
-        self.tail += self.steps.counts[exits];
+        self.queue[self.tail..][..4].copy_from_slice(&root.onward(self.steps, self.has_squares.then_some(exits.into()), exits.into()));
+        self.tail += self.steps.counts[usize::from(exits)];
     }
 
     /// Deals with each thing that stops `run`.
@@ -183,7 +221,7 @@ impl Corridors<'_> {
             let pos = self.cells.layout().pos(entry.index());
             self.cells.load(map, pos);
             if self.cells.get(entry.index()) & entry.way_back() != 0 {
-                let taken = self.run();
+                let taken = if self.has_squares { self.run::<true>() } else { self.run::<false>() };
                 steps += taken;
                 budget.spend_on(taken, WORK_PER_NODE / 2)?;
                 continue;
@@ -246,7 +284,7 @@ impl Corridors<'_> {
 
     /// Takes steps for as long as each has an exit back and the queue has room. It returns how many.
     #[inline(never)]
-    fn run(&mut self) -> usize {
+    fn run<const HAS_SQUARES: bool>(&mut self) -> usize {
         let nibbles = self.cells.nibbles.as_mut_slice();
         let queue = &mut *self.queue;
         let steps = self.steps;
@@ -258,13 +296,14 @@ impl Corridors<'_> {
             let entry = queue[head];
             let byte = &mut nibbles[entry.index() / 2];
             let exits = u32::from(*byte) >> shift(entry.index()) & u32::from(ALL);
-            let onward = exits & !entry.0;
-            if onward == exits {
+            let others = exits & !if HAS_SQUARES { entry.way_back().into() } else { entry.0 };
+            if others == exits {
                 break;
             }
-            *byte ^= (onward << shift(entry.index())).to_le_bytes()[0];
-            queue[tail..tail + 4].copy_from_slice(&entry.onward(steps.deltas[onward as usize]));
-            tail += steps.counts[onward as usize];
+            *byte ^= (others << shift(entry.index())).to_le_bytes()[0];
+            let taken = (exits & !entry.0) as usize;
+            queue[tail..tail + 4].copy_from_slice(&entry.onward(steps, HAS_SQUARES.then_some(exits), taken));
+            tail += steps.counts[taken];
             head += 1;
             distance += usize::from(head == frontier_end);
             frontier_end = select_unpredictable(head == frontier_end, tail, frontier_end);
