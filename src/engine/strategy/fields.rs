@@ -33,8 +33,11 @@ pub(super) fn cascade(
 ) -> Result<Field, SearchError> {
     if let Some(whole) = whole.filter(|_| !trip.starts.is_empty() && workspace.affords_tables(trip.shape)) {
         // A limit or a closed room may keep the field small, and then the whole grid is not worth reading.
-        let most_cells =
-            if trip.limit.is_some() { CellMap::most_listed(trip.shape) } else { trip.shape.len() / CELLS_PER_POCKET };
+        let most_cells = if trip.limit.is_some() {
+            CellMap::most_listed(trip.shape)
+        } else {
+            trip.shape.len() / CELLS_PER_POCKET
+        };
         if trip.limit.is_some() || most_cells > LEAST_POCKET * trip.starts.len() {
             match general(most_cells, workspace) {
                 Err(SearchError::BudgetExceeded { .. } | SearchError::MemoryLimitExceeded { .. }) => {}

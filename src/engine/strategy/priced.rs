@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use super::probe::Kernel;
-use super::steps;
 use super::workspace::Workspace;
+use super::{fields, steps};
 use crate::bitmap::tiles::Tiles;
 use crate::engine::answer::Route;
 use crate::engine::ground::{
@@ -13,7 +13,7 @@ use crate::engine::ground::{
 use crate::engine::kernel::jump_points::{self, JumpRule, Patches};
 use crate::engine::kernel::{Attempt, GaveUp, Outcome, a_star, corridors};
 use crate::engine::tuning::MOST_GUIDING_GOALS;
-use crate::engine::tuning::jump_points::CELLS_PER_STOP;
+use crate::engine::tuning::jump_points::{CELLS_PER_STOP, WORK_PER_GRID_CELL};
 use crate::grid::{Connectivity, Neighbourhood, Pos};
 
 /// Answers a route query, if no goal can be reached or a fast kernel can hold the costs.
@@ -27,7 +27,7 @@ pub(super) fn route(terrain: Terrain<'_>, trip: Trip<'_>, workspace: &mut Worksp
         Some(prepared) => cascade.on_prepared(prepared),
         None => cascade.as_if_even(cost),
     };
-    match by_bits.or_else(|GaveUp| cascade.by_a_star())? {
+    match by_bits.or_else(|GaveUp| cascade.by_field()).or_else(|GaveUp| cascade.by_a_star())? {
         // Only the general kernel can tell whether the starts reach anything beyond the limit.
         Outcome::Unreachable if trip.limit.is_some() => Ok(Outcome::OverLimit),
         outcome => Ok(outcome),
@@ -215,6 +215,20 @@ impl<'a> Cascade<'a, '_> {
             }
             (Connectivity::Eight(_), ..) => Err(GaveUp),
         }
+    }
+
+    /// Once the rays of many starts have cost as much as a whole field, that is the surer way.
+    fn by_field(&mut self) -> Attempt<Route> {
+        let Self { terrain, trip, .. } = *self;
+        if trip.starts.len() < 2
+            || self.workspace.budget.work < trip.shape.len() as u64 * WORK_PER_GRID_CELL as u64
+        {
+            return Err(GaveUp);
+        }
+        let field = fields::whole_costs(terrain, trip, Way::Into, self.workspace)?;
+        let nearest = trip.goals.iter().filter_map(|&goal| Some((field.get(goal)?, goal))).min();
+        let Some((cost, goal)) = nearest else { return Ok(Outcome::Unreachable) };
+        Ok(Outcome::Found(Route::new(cost, field.way(goal, false).ok_or(GaveUp)?)))
     }
 
     fn by_a_star(&mut self) -> Attempt<Route> {

@@ -153,6 +153,30 @@ fn a_route_from_many_starts_is_no_worse_than_the_field() {
     let route = land.router().starts(&starts).scratch(scratch).route_to((599, 599)).unwrap();
     assert_eq!(route.map(|route| route.cost()), costs.get((599, 599)));
     assert_bounded(scratch, land.open.len() as u64 * WORK_PER_CELL / 4, "route");
+    assert_eq!(scratch.__last().0, "Sweep");
+
+    let cost = costs.get((599, 599)).unwrap();
+    let within =
+        |limit| land.router().starts(&starts).cost_limit(limit).route_to_nearest([(599, 599), (598, 599)]);
+    let route = within(cost).unwrap().unwrap();
+    assert_eq!((land.price(route.cells()), route.end()), (route.cost(), Pos::new(598, 599)));
+    assert_eq!(Some(route.cost()), costs.get((598, 599)));
+    assert_eq!(
+        within(route.cost() - 1),
+        Err(gridwave::SearchError::LimitReached { limit: route.cost() - 1 })
+    );
+}
+
+#[test]
+fn a_field_that_is_shut_in_reads_only_what_lies_near() {
+    let open = Grid::from_fn(1000, 1000, |pos| pos.row != 9 && pos.col != 9).unwrap();
+    let land = even(&open, EIGHT);
+    let scratch = &mut Scratch::new();
+    let distances = Search::over(&open, |_, &open| open).start((3, 3)).scratch(scratch).distances().unwrap();
+    assert_eq!((distances.iter().count(), distances.is_complete()), (81, true));
+    assert_bounded(scratch, 81 * WORK_PER_CELL, "distances");
+    assert_eq!(land.router().start((3, 3)).scratch(scratch).costs().unwrap().iter().count(), 81);
+    assert_bounded(scratch, 81 * WORK_PER_CELL, "costs");
 }
 
 #[test]
@@ -180,7 +204,7 @@ fn each_ground_gets_its_kernel() {
     assert_eq!(kernel_for(&maps::noise(rng, 200, 200, 0), Neighbourhood::FOUR), "Greedy");
     assert_eq!(kernel_for(&maps::maze(rng, 9, 9), Neighbourhood::FOUR), "TinyBfs");
     assert_eq!(kernel_for(&maps::maze(rng, 201, 201), Neighbourhood::FOUR), "Corridors");
-    assert_eq!(kernel_for(&maps::wide_maze(rng, 400, 2), Neighbourhood::FOUR), "Hadlock");
+    assert_eq!(kernel_for(&maps::wide_maze(rng, 400, 2), Neighbourhood::FOUR), "Corridors");
     assert_eq!(kernel_for(&maps::wide_maze(rng, 400, 16), Neighbourhood::FOUR), "Intervals");
     assert_eq!(kernel_for(&noise, Neighbourhood::FOUR), "Hadlock");
     assert_eq!(kernel_for(&noise, EIGHT), "BlockBfs");

@@ -180,7 +180,8 @@ pub(crate) fn path(
     let steps = &Steps::new(cells.layout().cols);
     let queue = &mut [Entry(0); QUEUE];
     let has_squares = squares(block_round(map, shape, start)) != 0;
-    let mut search = Corridors { cells, steps, queue, head: 0, tail: 0, frontier_end: 0, distance: 1, has_squares };
+    let mut search =
+        Corridors { cells, steps, queue, head: 0, tail: 0, frontier_end: 0, distance: 1, has_squares };
     // An end has no exits, so that the search stops there.
     search.set_out(map, start, 0);
     for &goal in goals {
@@ -202,7 +203,11 @@ impl Corridors<'_> {
         let index = self.cells.layout().index(end);
         let exits = self.cells.take(index);
         let root = Entry(narrow(index) << Entry::INDEX_SHIFT | side);
-        self.queue[self.tail..][..4].copy_from_slice(&root.onward(self.steps, self.has_squares.then_some(exits.into()), exits.into()));
+        self.queue[self.tail..][..4].copy_from_slice(&root.onward(
+            self.steps,
+            self.has_squares.then_some(exits.into()),
+            exits.into(),
+        ));
         self.tail += self.steps.counts[usize::from(exits)];
     }
 

@@ -184,7 +184,7 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             if self.trip.goals.contains(&node.pos) {
                 return Ok(Outcome::Found(number));
             }
-            closed += 1;
+            closed += usize::from(node.parent != NO_PARENT);
             self.work += WORK_PER_NODE;
             if self.work > most_work
                 && self.work > self.budget.work_left().min(most_work + closed * WORK_PER_JUMP_POINT)
