@@ -30,8 +30,8 @@
 //!
 //! The [`manual`] says which query answers which question, and how to write a policy.
 //!
-//! The crate is `no_std` with `alloc`, and has no `unsafe`. The feature `serde` lets [`Grid`], [`Pos`],
-//! [`Grid3`], [`Pos3`], [`Tile`], [`Key`] and [`KeySet`] be stored.
+//! The crate is `no_std` with `alloc`, and has no `unsafe`. The feature `serde` stores grids, positions,
+//! neighbourhoods, paths, routes, tiles and keys, in [forms](manual::formats#stored-values) that do not change.
 #![cfg_attr(not(test), no_std)]
 #![forbid(unsafe_code)]
 

@@ -3,6 +3,7 @@
 /// To a [`StepCost`](crate::StepCost), a side is free if the step from the start of the move into it is allowed.
 /// So a diagonal can pass a wall that stands *between* cells, unless [`thin_walls`](crate::StepCost::thin_walls) is set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Corners {
     /// Always, even between two walls.

@@ -17,9 +17,9 @@ use super::{Corners, Cube, Floors, Grid, Layout, Neighbourhood, Pos3, Wrap};
 #[doc(alias = "Neighborhood3")]
 pub struct Neighbourhood3 {
     /// The moves that keep to a floor, with the corner rule of all.
-    on_floor: Neighbourhood,
+    pub(super) on_floor: Neighbourhood,
     /// The most axes along which a move between floors goes, or 0 if there is none.
-    axes: u8,
+    pub(super) axes: u8,
 }
 
 impl Neighbourhood3 {

@@ -1,5 +1,6 @@
 /// Which edges of the grid are joined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Wrap {
     /// None: the grid ends at its edges.

@@ -9,6 +9,8 @@ mod flow;
 mod path;
 mod region;
 mod route;
+#[cfg(feature = "serde")]
+mod serialise;
 mod shortest_paths;
 mod state_graph;
 mod tree;

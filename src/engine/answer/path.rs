@@ -5,6 +5,8 @@ use core::slice;
 use crate::grid::{Pos, Position};
 
 /// A way from a start to a goal, in which each cell is one legal move from the last.
+///
+/// `Path::from(route)` makes one of a [`Route`](crate::Route).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Path<P = Pos>(pub(crate) Vec<P>);
 

@@ -2,9 +2,12 @@ use alloc::vec::Vec;
 use core::iter::Copied;
 use core::slice;
 
+use super::Path;
 use crate::grid::{Frame, Pos, Position};
 
 /// A cheapest way from a start to a goal, with the walker's state along it.
+///
+/// `Path::from(route)` makes a [`Path`] of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Route<S = (), P = Pos> {
     pub(crate) cost: u64,
@@ -80,6 +83,22 @@ impl<S, P: Position> Route<S, P> {
     #[must_use]
     pub fn into_cells(self) -> Vec<P> {
         self.cells
+    }
+}
+
+/// Keeps the cells, and drops the cost and the states. A cell on which the walker waits is still listed again.
+///
+/// ```
+/// use gridwave::{Grid, Path, Router};
+///
+/// let map = Grid::filled(1, 3, 5)?;
+/// let route = Router::over(&map, |_, &cost| Some(cost)).start((0, 0)).route_to((0, 2))?;
+/// assert_eq!(route.map(Path::from).map(|path| path.steps()), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl<S, P: Position> From<Route<S, P>> for Path<P> {
+    fn from(route: Route<S, P>) -> Self {
+        Self(route.cells)
     }
 }
 
