@@ -55,6 +55,9 @@ impl Neighbourhood {
         ready_made!((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1));
 
     /// Hexagons in axial coordinates: the four, with up-right and down-left.
+    ///
+    /// To [`weights`](crate::Router::weights) those two are diagonal, so give hexes equal weights. For sight, use
+    /// [`hex_line_to`](crate::Pos::hex_line_to): `line_of_sight` and `field_of_view` take cells for squares.
     pub const HEX: Self = ready_made!((-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0));
 
     /// A king's moves, with a rule for passing the corners of walls.

@@ -1,5 +1,6 @@
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::fmt;
 use core::hash::Hash;
 
@@ -65,6 +66,8 @@ impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> Router<'a, T, EntryCost<'a, T, F>> {
     }
 
     /// Multiplies the cost of straight and of diagonal moves: see [`EntryCost::weights`].
+    ///
+    /// Two of the six moves of [`HEX`](Neighbourhood::HEX) count as diagonal, so give hexes equal weights.
     pub fn weights(self, straight: u64, diagonal: u64) -> Self {
         Self { policy: self.policy.weights(straight, diagonal), ..self }
     }
@@ -84,8 +87,12 @@ impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> Router<'a, T, EntryCost<'a, T, F>> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[doc(alias("portal", "stairs", "teleport", "ladder"))]
-    pub fn links(mut self, links: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>, u64)>) -> Self {
-        for (one, other, cost) in links {
+    pub fn links<A: Into<Pos> + Clone, B: Into<Pos> + Clone>(
+        mut self,
+        links: impl IntoIterator<Item = impl Borrow<(A, B, u64)>>,
+    ) -> Self {
+        for link in links {
+            let (one, other, cost) = link.borrow().clone();
             let ends = [one.into(), other.into()].map(|end| inside(self.grid.shape(), end));
             self.request.add_link(self.policy.moves_to_change(), ends, cost);
         }

@@ -52,6 +52,7 @@ where
     ///
     /// # Errors
     /// Those of [every query](Self#errors), or if the cost limit stops the search.
+    #[doc(alias = "nearest")]
     pub fn route_to_nearest(
         mut self,
         goals: impl IntoIterator<Item = impl Into<Pos>>,

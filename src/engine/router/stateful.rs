@@ -21,6 +21,8 @@ impl<'a, T, S: Clone + Eq + Hash, F: Fn(Pos, &T, &S) -> Option<S>>
     /// enters, in states that never get there. So it should be cheap, must give one answer for a cell and a state,
     /// and must not panic on any pair: write `checked_sub`, not `-`.
     ///
+    /// A rule that is first put in a variable needs the types of its references written out: `|_, cell: &T, state: &S|`.
+    ///
     /// ```
     /// use gridwave::{Grid, Router};
     ///

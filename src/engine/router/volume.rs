@@ -2,6 +2,7 @@
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::fmt;
 
 use super::request::Request;
@@ -76,8 +77,12 @@ impl<'a, T, F: Fn(Pos3, &T) -> Option<u64>> Router3<'a, T, F> {
 
     /// Adds moves both ways between two cells, each at its own cost: see [`Router::links`](crate::Router::links).
     #[doc(alias("portal", "stairs", "teleport", "ladder"))]
-    pub fn links(mut self, links: impl IntoIterator<Item = (impl Into<Pos3>, impl Into<Pos3>, u64)>) -> Self {
-        for (one, other, cost) in links {
+    pub fn links<A: Into<Pos3> + Clone, B: Into<Pos3> + Clone>(
+        mut self,
+        links: impl IntoIterator<Item = impl Borrow<(A, B, u64)>>,
+    ) -> Self {
+        for link in links {
+            let (one, other, cost) = link.borrow().clone();
             let ends = [one.into(), other.into()].map(|end| self.inside(end));
             self.request.add_link(&mut self.expander, ends, cost);
         }
@@ -160,6 +165,7 @@ impl<'a, T, F: Fn(Pos3, &T) -> Option<u64>> Router3<'a, T, F> {
     ///
     /// # Errors
     /// Those of [every query](Self#errors), or if the cost limit stops the search.
+    #[doc(alias = "nearest")]
     pub fn route_to_nearest(
         mut self,
         goals: impl IntoIterator<Item = impl Into<Pos3>>,

@@ -25,6 +25,7 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     ///
     /// # Errors
     /// If a start is outside the grid, or the memory is refused.
+    #[doc(alias = "distance_field")]
     pub fn distances(mut self) -> Result<Distances, SearchError> {
         let (trip, mut workspace) = self.query.request(&[], self.scratch)?;
         fields::distances(&self.map, trip, &mut workspace)

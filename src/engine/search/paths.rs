@@ -37,6 +37,7 @@ impl<T, P: CellPolicy<T>> Search<'_, T, P> {
     ///
     /// # Errors
     /// If a start or a goal is outside the grid, or the step limit stops the search.
+    #[doc(alias = "nearest")]
     pub fn path_to_nearest(
         self,
         goals: impl IntoIterator<Item = impl Into<Pos>>,

@@ -102,6 +102,7 @@ impl<'a, T, F: Fn(Pos3, &T) -> bool> Search3<'a, T, F> {
     ///
     /// # Errors
     /// If a start or a goal is outside the grid, or the step limit stops the search.
+    #[doc(alias = "nearest")]
     pub fn path_to_nearest(
         mut self,
         goals: impl IntoIterator<Item = impl Into<Pos3>>,
@@ -152,6 +153,7 @@ impl<'a, T, F: Fn(Pos3, &T) -> bool> Search3<'a, T, F> {
     ///
     /// # Errors
     /// If a start is outside the grid, or the memory is refused.
+    #[doc(alias = "distance_field")]
     pub fn distances(mut self) -> Result<Distances<Pos3>, SearchError> {
         let frame = self.gather()?;
         let (trip, mut workspace) = self.query.request(&[], self.scratch)?;

@@ -24,7 +24,7 @@ fn routes_fields_and_planners_are_exact_with_links() {
         space.links = (0..rng.pick(&[1, 2, 6, 40])).map(|_| space.any_link(rng)).collect();
         let links: Vec<_> =
             space.links.iter().map(|link| (link.0.on_floor(), link.1.on_floor(), link.2)).collect();
-        let router = || land.router().links(links.iter().copied());
+        let router = || land.router().links(&links);
         let start = land.any_cell(rng);
         let truth = space.costs_from(&[(lifted(start), 0)]);
         assert_eq!(router().start(start).costs().unwrap().to_grid(), truth.floor(0).unwrap());
