@@ -114,6 +114,31 @@ fn waypoints_are_listed_and_drawn() {
 }
 
 #[test]
+fn the_roguelike_sees_explores_and_chases() {
+    // The monster stays still until the hero has come within 6 cells.
+    let corridor = answers("roguelike", &[&"--show"], b"@.......m.......\n");
+    let turns = [".@......", "..@....m.", "...@..m...", "....@m.....", "....@......"];
+    assert!(corridor.lines().map(str::trim_end).take(5).eq(turns), "{corridor}");
+    assert!(corridor.ends_with("turns: 10, cells seen: 16, monsters slain: 1, wounds: 0\n"), "{corridor}");
+
+    // Two monsters have the same only step, so one waits.
+    let doorway = answers("roguelike", &[&"--show"], b"###m\nm@.#\n###m\n");
+    assert!(doorway.starts_with("###.\n.@m#\n###m\n###.\n.@m#\n###.\n"), "{doorway}");
+
+    // While the hero strikes one, the other strikes the hero.
+    let flanked = answers("roguelike", &[], b"m@m\n");
+    assert_eq!(flanked, "turns: 2, cells seen: 3, monsters slain: 2, wounds: 1\n");
+
+    // What is walled off is never seen, and the game still ends.
+    let walled = answers("roguelike", &[], b"@.#m\n");
+    assert_eq!(walled, "turns: 0, cells seen: 3, monsters slain: 0, wounds: 0\n");
+
+    let sample = answers("roguelike", &[&"examples/maps/roguelike.txt"], b"");
+    // That is every cell but the 6 walls that touch no floor.
+    assert!(sample.contains("cells seen: 234, monsters slain: 6"), "{sample}");
+}
+
+#[test]
 fn no_way_through_is_minus_one() {
     assert_eq!(answers("maze", &[], b"2 2\n10\n01\n"), "-1\n");
     assert_eq!(answers("maze", &[], b"1 1\n1\n"), "1\n");
@@ -177,6 +202,7 @@ fn bad_input_exits_1_with_the_cause_and_no_answers() {
         ("jailbreak", "1\n1 2\n$.\n", "has 1 '$', not 2"),
         ("ocean_currents", "1 1\n8\n0\n", "line 2, column 1: unknown symbol '8'"),
         ("key_task", "1 2\n*X\n", "`0 0` to end, found the end of the file"),
+        ("roguelike", ".m\n", "has 0 '@', not 1"),
         ("key_walk", ".a\n", "no start '@'"),
     ] {
         let error = refusal(example, &[], input);
