@@ -118,6 +118,21 @@ pub(crate) fn transpose(cells: u64) -> u64 {
     swap(cells, 0x0000_0000_f0f0_f0f0, 28)
 }
 
+/// The rows of eight blocks that lie side by side, each as one word: a transposition of their bytes.
+#[inline]
+pub(crate) fn rows_across(mut words: [u64; SIDE]) -> [u64; SIDE] {
+    for (apart, low_bytes) in [(1, 0x00ff_00ff_00ff_00ff), (2, 0x0000_ffff_0000_ffff), (4, 0xffff_ffff)] {
+        for one in 0..SIDE {
+            if one & apart == 0 {
+                let differing = (words[one] >> (apart * SIDE) ^ words[one + apart]) & low_bytes;
+                words[one] ^= differing << (apart * SIDE);
+                words[one + apart] ^= differing;
+            }
+        }
+    }
+    words
+}
+
 /// The cells of a block that are in the first `rows` rows and the first `cols` columns.
 #[inline]
 pub(crate) fn top_left(rows: usize, cols: usize) -> u64 {

@@ -1,11 +1,14 @@
 //! Turns a run of cells into a byte each, in a form that the compiler vectorises.
 
+/// The cells that are judged at once.
+pub(crate) const GROUP: usize = 16;
+
 /// Writes the verdict on each of `cells`, which is given with its index, to the start of `bytes`.
 #[inline]
 pub(crate) fn classify<T>(cells: &[T], bytes: &mut [u8], verdict: impl Fn(usize, &T) -> u8) {
     let bytes = &mut bytes[..cells.len()];
     match cells.len() {
-        16.. => in_groups::<T, 16>(cells, bytes, verdict),
+        GROUP.. => in_groups::<T, GROUP>(cells, bytes, verdict),
         8.. => in_groups::<T, 8>(cells, bytes, verdict),
         _ => in_groups::<T, 1>(cells, bytes, verdict),
     }

@@ -1,11 +1,10 @@
+use alloc::vec;
 use alloc::vec::Vec;
-use core::{fmt, mem};
-
-use smallvec::SmallVec;
+use core::{fmt, iter, mem};
 
 use super::{AsTile, Haul, Key, KeySet, Tile, ToTile};
 use crate::engine::{Access, CellPolicy, Region, Search, Wave};
-use crate::grid::{Grid, Pos};
+use crate::grid::{Grid, Pos, narrow};
 
 /// The policy of keys and doors: a door waits in its key's queue until the wave finds that key.
 ///
@@ -28,9 +27,26 @@ pub struct KeyDoors<F = AsTile> {
     to_tile: F,
     at_start: KeySet,
     held: KeySet,
-    /// By key, the doors that the wave waits at.
-    waiting: Vec<SmallVec<[Pos; 4]>>,
+    /// By key, the last of its doors in `waiting`, or `NO_DOOR`, or `HELD`.
+    last_door: Vec<u32>,
+    /// The doors that the wave has waited at, chained by key. One list spares a small level an allocation a key.
+    waiting: Vec<Waiting>,
     opened: Vec<(Pos, Key)>,
+}
+
+// A grid has fewer cells than either.
+const NO_DOOR: u32 = u32::MAX;
+const HELD: u32 = u32::MAX - 1;
+
+/// Room for the keys that have letters, and for the doors of a small level.
+const FEW_KEYS: usize = 26;
+const FEW_DOORS: usize = 40;
+
+#[derive(Clone, Copy)]
+struct Waiting {
+    door: Pos,
+    /// The door of the same key before it, or `NO_DOOR`.
+    earlier: u32,
 }
 
 impl KeyDoors {
@@ -65,24 +81,55 @@ impl<F> KeyDoors<F> {
     }
 
     fn assemble(keys: &KeySet, to_tile: F) -> Self {
-        Self { to_tile, at_start: keys.clone(), held: keys.clone(), waiting: Vec::new(), opened: Vec::new() }
+        let mut doors = Self {
+            to_tile,
+            at_start: keys.clone(),
+            held: keys.clone(),
+            last_door: vec![NO_DOOR; FEW_KEYS],
+            waiting: Vec::with_capacity(FEW_DOORS),
+            opened: Vec::with_capacity(FEW_DOORS),
+        };
+        for key in keys {
+            doors.replace_last_door(key, HELD);
+        }
+        doors
+    }
+
+    /// Faster than to ask `held`.
+    #[inline]
+    fn holds(&self, key: Key) -> bool {
+        let is_held = self.last_door.get(key.index()) == Some(&HELD);
+        debug_assert_eq!(is_held, self.held.contains(key));
+        is_held
+    }
+
+    #[inline]
+    fn replace_last_door(&mut self, key: Key, door: u32) -> u32 {
+        if self.last_door.len() <= key.index() {
+            self.last_door.resize(key.index() + 1, NO_DOOR);
+        }
+        mem::replace(&mut self.last_door[key.index()], door)
+    }
+
+    /// The door numbered `last`, and the earlier ones of its key.
+    #[inline]
+    fn chain(&self, last: u32) -> impl Iterator<Item = Pos> {
+        let numbered = |number: u32| self.waiting.get(number as usize);
+        iter::successors(numbered(last), move |it| numbered(it.earlier)).map(|it| it.door)
     }
 
     // These two are kept out of line, so that the flood's loop over cells keeps its registers.
     #[inline(never)]
     fn pick_up(&mut self, key: Key, wave: &mut Wave<'_>) {
         self.held.insert(key);
-        for door in self.waiting.get_mut(key.index()).map(mem::take).unwrap_or_default() {
-            wave.open(door);
-        }
+        let last = self.replace_last_door(key, HELD);
+        self.chain(last).for_each(|door| wave.open(door));
     }
 
     #[inline(never)]
     fn wait_at(&mut self, door: Pos, key: Key) {
-        if self.waiting.len() <= key.index() {
-            self.waiting.resize_with((key.index() + 1).max(26), SmallVec::new);
-        }
-        self.waiting[key.index()].push(door);
+        let earlier = self.replace_last_door(key, narrow(self.waiting.len()));
+        self.waiting.push(Waiting { door, earlier });
     }
 
     /// Sums up the flood of `grid` that used this policy and returned `region`.
@@ -96,9 +143,11 @@ impl<F> KeyDoors<F> {
     {
         // Documents are not watched: one sweep finds them faster than a callback for each, and in order.
         let documents = region.find_all(grid, |cell| matches!(self.to_tile.to_tile(cell), Tile::Document));
-        let mut locked_doors = Vec::with_capacity(self.waiting.iter().map(SmallVec::len).sum());
-        for (doors, key) in self.waiting.iter().zip(0..=u16::MAX) {
-            locked_doors.extend(doors.iter().map(|&door| (door, Key(key))));
+        let mut locked_doors = Vec::with_capacity(self.waiting.len());
+        for (&last, key) in self.last_door.iter().zip(0..=u16::MAX) {
+            let first = locked_doors.len();
+            locked_doors.extend(self.chain(last).map(|door| (door, Key(key))));
+            locked_doors[first..].reverse();
         }
         Haul { documents, keys: self.held, opened_doors: self.opened, locked_doors, region }
     }
@@ -118,7 +167,7 @@ impl<T, F: ToTile<T>> CellPolicy<T> for KeyDoors<F> {
     fn reached(&mut self, pos: Pos, cell: &T, wave: &mut Wave<'_>) {
         match self.to_tile.to_tile(cell) {
             Tile::Door(key) => self.opened.push((pos, key)),
-            Tile::Key(key) if !self.held.contains(key) => self.pick_up(key, wave),
+            Tile::Key(key) if !self.holds(key) => self.pick_up(key, wave),
             _ => {}
         }
     }
@@ -126,7 +175,7 @@ impl<T, F: ToTile<T>> CellPolicy<T> for KeyDoors<F> {
     #[inline]
     fn blocked(&mut self, pos: Pos, cell: &T, wave: &mut Wave<'_>) {
         let Tile::Door(key) = self.to_tile.to_tile(cell) else { return };
-        if self.held.contains(key) {
+        if self.holds(key) {
             wave.open(pos);
         } else {
             self.wait_at(pos, key);

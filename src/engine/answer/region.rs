@@ -1,13 +1,13 @@
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::iter::FusedIterator;
 use core::ops::Range;
+use core::{array, fmt};
 
 use crate::bitmap::bits::{self, SIDE, WORD};
 use crate::bitmap::blocks::BlockLayout;
-use crate::bitmap::classify::classify;
+use crate::bitmap::classify::{GROUP, classify};
 use crate::grid::{Frame, Grid, Grid3, Pos, Pos3, Position, Shape};
 
 /// The bits of each byte, lowest first.
@@ -93,7 +93,7 @@ impl Region {
     /// The positions in the region whose cell in `grid` is `wanted`, in reading order.
     ///
     /// This is much faster than filtering [`iter`](Self::iter), since it looks at many cells at once.
-    /// So `wanted` is also asked about cells near the region.
+    /// So `wanted` is also asked about cells outside the region.
     ///
     /// ```
     /// use gridwave::{Grid, Pos, Search};
@@ -110,12 +110,12 @@ impl Region {
     #[track_caller]
     pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
         assert!(self.is_of(grid.shape()), "the region is of a grid of another size");
-        self.find_in_rows(|row| &grid.as_slice()[self.row_indices(row)], wanted)
+        self.find_in_rows(|row| &grid.as_slice()[self.row_indices(row).start..], wanted)
     }
 }
 
 impl Region<Pos3> {
-    /// The positions in the region whose cell in `grid` is `wanted`, in order. It is also asked about cells nearby.
+    /// The positions in the region whose cell in `grid` is `wanted`, in order. It is also asked about other cells.
     ///
     /// # Panics
     /// If `grid` is not the size of the one that was searched.
@@ -126,7 +126,7 @@ impl Region<Pos3> {
         debug_assert_eq!(self.corner, Pos::default());
         let cells_of = |row| {
             let first = grid.checked_index(self.frame.unstack(Pos::new(row, 0)));
-            first.map_or(&[][..], |first| &grid.as_slice()[first..][..grid.cols()])
+            first.map_or(&[][..], |first| &grid.as_slice()[first..])
         };
         self.find_in_rows(cells_of, wanted)
     }
@@ -196,7 +196,7 @@ impl<P: Position> Region<P> {
         self.frame.unstack_grid(stacked.expect("a grid of this shape was searched"))
     }
 
-    /// `cells_of` gives the user's cells in a row of the window.
+    /// `cells_of` gives the user's cells from the start of a row of the window on.
     #[inline]
     fn find_in_rows<'g, T: 'g>(
         &self,
@@ -204,30 +204,52 @@ impl<P: Position> Region<P> {
         wanted: impl Fn(&T) -> bool,
     ) -> Vec<P> {
         // First as words, so that the positions can be counted, and written with no check of their room.
-        let mut words = Vec::new();
-        let mut total = 0;
-        for row in 0..self.layout.shape().rows {
-            for (number, cells) in cells_of(row).chunks(WORD).enumerate() {
-                let first = Pos::new(row, number * WORD);
-                let mut found = self.row_word(first);
-                if found != 0 {
-                    let mut matches = [0; WORD];
-                    classify(cells, &mut matches, |_, cell| u8::from(wanted(cell)));
-                    found &= bits::pack_bits(&matches);
+        let cols = self.layout.shape().cols;
+        let mut words = self.row_words();
+        let width = cols.div_ceil(WORD).max(1);
+        for (row, words) in words.chunks_exact_mut(width).enumerate() {
+            for (number, found) in words.iter_mut().enumerate().filter(|(_, found)| **found != 0) {
+                let cells = &cells_of(row)[number * WORD..];
+                // Whole groups are faster, though the last may run on past the row.
+                let len = (cols - number * WORD).next_multiple_of(GROUP).min(cells.len());
+                let mut matches = [0; WORD];
+                let verdict = |_, cell: &T| u8::from(wanted(cell));
+                match cells[..len].first_chunk::<WORD>() {
+                    Some(cells) => classify(cells, &mut matches, verdict),
+                    None => classify(&cells[..len], &mut matches, verdict),
                 }
-                if found != 0 {
-                    total += found.count_ones() as usize;
-                    words.push((self.in_grid(first), found, total));
+                *found &= bits::pack_bits(&matches);
+            }
+        }
+        let mut positions = Vec::with_capacity(words.iter().map(|found| found.count_ones() as usize).sum());
+        for (row, words) in words.chunks_exact(width).enumerate() {
+            for (number, mut found) in words.iter().copied().enumerate().filter(|&(_, found)| found != 0) {
+                let first = self.in_grid(Pos::new(row, number * WORD));
+                positions.extend(
+                    (0..found.count_ones()).map(move |_| self.frame.unstack(take_first(&mut found, first))),
+                );
+            }
+        }
+        positions
+    }
+
+    /// Each `row_word` in reading order, with rows of 0 to fill the last band of blocks.
+    fn row_words(&self) -> Vec<u64> {
+        let Shape { rows, cols } = self.layout.shape();
+        let width = cols.div_ceil(WORD);
+        let mut words = vec![0; rows.next_multiple_of(SIDE) * width];
+        for band in 0..rows.div_ceil(SIDE) {
+            for number in 0..width {
+                let first = Pos::new(band * SIDE, number * WORD);
+                let blocks = &self.blocks[self.layout.block(first)..][..SIDE];
+                let across = bits::rows_across(array::from_fn(|along| blocks[along]));
+                let inside = bits::low(cols - first.col);
+                for (row, word) in (first.row..).zip(across) {
+                    words[row * width + number] = word & inside;
                 }
             }
         }
-        let mut positions = Vec::with_capacity(total);
-        for (first, mut found, total) in words {
-            positions.extend(
-                (positions.len()..total).map(move |_| self.frame.unstack(take_first(&mut found, first))),
-            );
-        }
-        positions
+        words
     }
 
     /// Whether the grid has this shape. All grids with no cells count as one.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gridwave::{Access, CellPolicy, Grid, Neighbourhood, Pos, Scratch, Search, Wave};
+use gridwave::{Access, CellPolicy, Grid, Grid3, Neighbourhood, Pos, Scratch, Search, Search3, Wave};
 
 use crate::maps::Rng;
 use crate::oracle;
@@ -108,6 +108,28 @@ fn callbacks_are_causal_come_once_and_miss_nothing() {
             for pos in touched.into_iter().filter(is_special) {
                 assert!(if is_shut(pos, &opened) { &waited_at } else { &entered }.contains(&pos));
             }
+        }
+    }
+}
+
+#[test]
+fn find_all_is_a_filter_of_the_region_at_every_width() {
+    let rng = &mut Rng(1);
+    for cols in 1..=200 {
+        let rows = 1 + rng.below(20);
+        let volume = Grid3::from_fn(3, rows, cols, |_| rng.below(5)).unwrap();
+        let start = (1, rng.below(rows), rng.below(cols));
+        let region = Search3::over(&volume, |_, &cell| cell != 0).start(start).flood().unwrap();
+        let filtered = region.iter().filter(|&pos| volume[pos] > 2);
+        assert!(filtered.eq(region.find_all(&volume, |&cell| cell > 2)), "{rows}x{cols}");
+
+        let floor = volume.floor(2).unwrap();
+        let reach = Search::over(&floor, |_, &cell| cell != 0).start_outside().flood().unwrap();
+        // A view is held in a window of its grid.
+        let view = floor.field_of_view((rng.below(rows), rng.below(cols)), 70, |pos, _| pos.col != cols / 3);
+        for region in [reach, view] {
+            let filtered = region.iter().filter(|&pos| floor[pos] > 2);
+            assert!(filtered.eq(region.find_all(&floor, |&cell| cell > 2)), "{rows}x{cols}");
         }
     }
 }

@@ -54,6 +54,12 @@ enum Halt {
     Failed(SearchError),
 }
 
+/// What the wave did in one visit to a block.
+struct Visit {
+    entered: u64,
+    touched: u64,
+}
+
 /// Ground to flood, with the callbacks of its special cells.
 pub(crate) trait Flooded {
     /// Whether a move may go between floors. It spares each policy's copy of the kernel the code for that.
@@ -152,6 +158,26 @@ fn are_lone(cells: u64) -> bool {
     cells & (cells << 1 | cells << (SIDE - 1) | cells << SIDE | cells << (SIDE + 1)) == 0
 }
 
+#[inline]
+fn are_pending(orders: &Orders) -> bool {
+    orders.stop || !orders.to_open.is_empty()
+}
+
+/// Runs the callbacks of a special cell that the wave touches, and tells whether it is entered.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it runs for every special cell")]
+fn meet(map: &mut impl Flooded, pos: Pos, is_shut: bool, orders: &mut Orders) -> bool {
+    if is_shut {
+        let mut wave = Wave { orders, shut_gate: Some(pos) };
+        map.blocked(pos, &mut wave);
+        if wave.shut_gate.is_some() || orders.stop {
+            return false;
+        }
+    }
+    map.reached(pos, &mut Wave { orders, shut_gate: None });
+    true
+}
+
 impl<M: Flooded> Flood<'_, M> {
     /// `dilate` moves cells inside their block, if it can, and `pass_on` does the rest.
     #[inline]
@@ -160,45 +186,69 @@ impl<M: Flooded> Flood<'_, M> {
         dilate: impl Fn(u64) -> u64,
         pass_on: impl Fn(&mut Self, usize, u64),
     ) -> Result<(), Halt> {
-        let dilates = dilate(1) != 0;
         while let Some(block) = self.next_block() {
             self.load(block);
-            let before = self.reached[block];
-            let mut touched = mem::take(&mut self.memory.table.words[block][TOUCHED]);
-            loop {
-                let words = &mut self.memory.table.words[block];
-                let plain = !words[DONE] & !words[SPECIAL];
-                let mut entered = 0;
-                let mut frontier = touched & plain;
-                if are_lone(!plain) && frontier != 0 && dilates {
-                    entered = plain;
-                    frontier = 0;
-                    touched = !0;
-                }
-                while frontier != 0 {
-                    entered |= frontier;
-                    touched |= dilate(frontier);
-                    frontier = touched & plain & !entered;
-                }
-                words[DONE] |= entered;
-                self.reached[block] |= entered;
-                let special = touched & !words[DONE];
-                if special == 0 {
-                    break;
-                }
-                debug_assert_eq!(special & !words[SPECIAL], 0);
-                touched = special | dilate(self.meet(block, special)?);
-            }
+            let Visit { entered, touched } = self.visit(block, &dilate);
             // Nothing is ever reached in a border block, which has no neighbours to hand to.
-            if self.reached[block] != before {
-                let gained = self.reached[block] ^ before;
-                pass_on(self, block, gained);
+            if entered != 0 {
+                self.reached[block] |= entered;
+                pass_on(self, block, entered);
                 if M::HAS_FLOORS {
-                    self.hand_over_floors(block, gained);
+                    self.hand_over_floors(block, entered);
                 }
+            }
+            if are_pending(&self.memory.orders) {
+                self.obey(block, touched)?;
             }
         }
         Ok(())
+    }
+
+    /// Spreads the wave inside a block, until it can go no further or a callback gives an order.
+    #[inline]
+    fn visit(&mut self, block: usize, dilate: impl Fn(u64) -> u64) -> Visit {
+        let FloodMemory { table, orders, .. } = &mut *self.memory;
+        let words = &mut table.words[block];
+        let mut touched = mem::take(&mut words[TOUCHED]);
+        let all_plain = !words[DONE] & !words[SPECIAL];
+        // Of each kind, the cells that are not done; and the special cells that have been entered.
+        let mut plain = all_plain;
+        let mut special = !words[DONE] & words[SPECIAL];
+        let mut passed = 0;
+        if dilate(1) != 0 && are_lone(!plain) && touched & plain != 0 {
+            plain = 0;
+            touched = !0;
+        }
+        loop {
+            let mut frontier = touched & plain;
+            while frontier != 0 {
+                plain ^= frontier;
+                let beside = dilate(frontier);
+                touched |= beside;
+                frontier = beside & plain;
+            }
+            if touched & special == 0 {
+                break;
+            }
+            let origin = self.layout.origin(block);
+            for cell in bits::each(touched & special) {
+                special ^= cell;
+                if meet(self.map, bits::first(cell, origin), words[SHUT] & cell != 0, orders) {
+                    passed |= cell;
+                }
+                if are_pending(orders) {
+                    break;
+                }
+            }
+            touched |= dilate(passed);
+            if are_pending(orders) {
+                break;
+            }
+        }
+        debug_assert!(touched & (plain | special) == 0 || are_pending(orders));
+        words[DONE] = !(plain | special);
+        words[SHUT] &= !passed;
+        Visit { entered: (all_plain ^ plain) | passed, touched }
     }
 
     /// A volume is flooded in rounds. Its blocks fall into many parts, and one that waits gathers more of them.
@@ -273,45 +323,11 @@ impl<M: Flooded> Flood<'_, M> {
         }
     }
 
-    /// Runs the callbacks for special cells that the wave touches, and returns those that it enters.
-    /// It ends early at one that gives an order.
-    #[inline]
-    fn meet(&mut self, block: usize, cells: u64) -> Result<u64, Halt> {
-        let origin = self.layout.origin(block);
-        let shut = self.memory.table.words[block][SHUT];
-        let mut entered = 0;
-        let orders = &mut self.memory.orders;
-        let mut left = cells;
-        let mut has_orders = false;
-        while left != 0 && !has_orders {
-            let pos = bits::first(left, origin);
-            let cell = left & left.wrapping_neg();
-            left ^= cell;
-            let is_open = shut & cell == 0 || {
-                let mut wave = Wave { orders, shut_gate: Some(pos) };
-                self.map.blocked(pos, &mut wave);
-                wave.shut_gate.is_none() && !orders.stop
-            };
-            if is_open {
-                entered |= cell;
-                self.map.reached(pos, &mut Wave { orders, shut_gate: None });
-            }
-            has_orders = orders.stop || !orders.to_open.is_empty();
-        }
-        let words = &mut self.memory.table.words[block];
-        // A gate that an order opens is waited at only if its turn has come.
-        words[DONE] |= cells & !left;
-        words[SHUT] &= !entered;
-        self.reached[block] |= entered;
-        if has_orders {
-            self.obey()?;
-        }
-        Ok(entered)
-    }
-
-    /// Does what the callbacks have asked. A gate that the wave waits at is touched again.
+    /// Does what the callbacks have asked, which cut short a visit to the `interrupted` block. The cells that were
+    /// `touched` there are touched again, as is a gate that the wave waits at.
     #[inline(never)]
-    fn obey(&mut self) -> Result<(), Halt> {
+    fn obey(&mut self, interrupted: usize, touched: u64) -> Result<(), Halt> {
+        self.touch([(interrupted, touched)]);
         while let Some(pos) = self.memory.orders.to_open.pop() {
             let block = self.layout.block(inside(self.layout.shape(), pos).map_err(Halt::Failed)?);
             self.load(block);
