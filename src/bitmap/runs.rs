@@ -78,6 +78,44 @@ impl Span {
     }
 }
 
+/// `Span::run` as a table, which pays where it is asked about many cells.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RunTable {
+    /// For each cell, the heads up to it.
+    heads: [[u8; 8]; 8],
+    runs_before: usize,
+}
+
+impl RunTable {
+    #[inline]
+    pub(crate) fn of(span: Span) -> Self {
+        const EACH_BYTE: u64 = u64::MAX / 0xff;
+        /// For eight heads, a byte for each with the count up to it.
+        const COUNTS: [u64; 256] = {
+            let mut counts = [0; 256];
+            let mut heads = 1_usize;
+            while heads < counts.len() {
+                counts[heads] = counts[heads & (heads - 1)] + (EACH_BYTE << (8 * heads.trailing_zeros()));
+                heads += 1;
+            }
+            counts
+        };
+        let mut heads = [[0; 8]; 8];
+        let mut so_far = 0;
+        for (counts, byte) in heads.iter_mut().zip(span.heads.to_le_bytes()) {
+            let own = COUNTS[usize::from(byte)];
+            *counts = (own + so_far * EACH_BYTE).to_le_bytes();
+            so_far += own >> 56;
+        }
+        Self { heads, runs_before: span.runs_before as usize }
+    }
+
+    #[inline]
+    pub(crate) fn run(&self, cell: u64) -> usize {
+        self.runs_before + usize::from(self.heads.as_flattened()[cell.trailing_zeros() as usize % WORD]) - 1
+    }
+}
+
 /// What was read for the cells of one span.
 #[derive(Clone, Copy)]
 struct Word {

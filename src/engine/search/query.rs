@@ -58,12 +58,14 @@ impl Query<'_> {
     }
 
     pub(super) fn components(&self, map: &dyn Passability) -> Result<Components, SearchError> {
+        self.check_for_components()?;
+        Ok(areas::label(map, self.shape, &self.moves))
+    }
+
+    pub(super) fn check_for_components(&self) -> Result<(), SearchError> {
         self.check_starts()?;
         self.check_no_limit()?;
-        if !self.moves.is_symmetric() {
-            return Err(SearchError::OneWayMoves);
-        }
-        Ok(areas::label(map, self.shape, &self.moves))
+        if self.moves.is_symmetric() { Ok(()) } else { Err(SearchError::OneWayMoves) }
     }
 
     pub(super) fn all_paths_to(

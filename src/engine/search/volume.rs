@@ -191,7 +191,9 @@ impl<'a, T, F: Fn(Pos3, &T) -> bool> Search3<'a, T, F> {
     #[doc(alias("islands", "connected_components"))]
     pub fn components(mut self) -> Result<Components<Pos3>, SearchError> {
         let frame = self.gather()?;
-        Ok(self.query.components(&stacked(self.grid, &self.is_open))?.framed(frame))
+        self.query.check_for_components()?;
+        let map = &stacked(self.grid, &self.is_open);
+        Ok(areas::label_volume(map, self.query.shape, &self.query.moves).framed(frame))
     }
 
     /// Each cell in reach with its distance, nearest first. It searches only as far as it is pulled.

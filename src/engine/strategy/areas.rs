@@ -34,6 +34,16 @@ pub(crate) fn label(map: &dyn Passability, shape: Shape, moves: &Neighbourhood) 
     Components { frame: Frame::PLANE, runs, labels, sizes }
 }
 
+/// The same in a volume.
+#[inline]
+pub(crate) fn label_volume(map: &dyn Passability, shape: Shape, moves: &Neighbourhood) -> Components {
+    let Some(floors) = moves.floors().filter(|_| moves.for_reach().solid_axes() == 1) else {
+        return label(map, shape, moves);
+    };
+    let Labelling { runs, labels, sizes } = components::label_six_way(map, floors);
+    Components { frame: Frame::PLANE, runs, labels, sizes }
+}
+
 /// Labels every cell, with the neighbours that `compare` says it belongs with.
 #[inline]
 pub(crate) fn label_alike(compare: Compare<'_>, shape: Shape, moves: &Neighbourhood) -> Components {

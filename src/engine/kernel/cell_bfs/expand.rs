@@ -155,19 +155,19 @@ pub(super) fn diagonals<M: Mark>(
     taken
 }
 
-/// The moves to the floors above and below. The border is no floor thick, so one may leave the marks.
-#[inline]
-pub(super) fn climbs<M: Mark>(
+/// The straight moves, with those to the floors above and below. The border is no floor thick, so one may leave the marks.
+#[inline(never)]
+pub(super) fn six_ways<M: Mark>(
     marks: &mut [M],
-    floor_stride: usize,
+    [stride, floor_stride]: [usize; 2],
     frontier: &[u32],
     spare: &mut [u32],
     rank: u32,
 ) -> usize {
     let mut taken = 0;
-    for &cell in frontier {
-        for next in [(cell as usize).wrapping_sub(floor_stride), (cell as usize).saturating_add(floor_stride)]
-        {
+    for cell in frontier.iter().map(|&cell| cell as usize) {
+        let [beneath, above] = [cell.wrapping_sub(floor_stride), cell.saturating_add(floor_stride)];
+        for next in [cell + 1, cell - 1, cell + stride, cell - stride, above, beneath] {
             if let Some(mark) = marks.get_mut(next) {
                 let before = *mark;
                 *mark = before.take(rank);

@@ -7,6 +7,9 @@ use crate::grid::Pos;
 ///
 /// `rank` is always one more than the distance of the frontier that is being made.
 pub(crate) trait Mark: Copy + Default {
+    /// Whether the loop for six-way moves is compiled for it.
+    const SERVES_VOLUMES: bool = true;
+
     /// Writes a wall or a free cell for each cell of a row, from `first` on.
     fn load(map: &dyn Passability, first: Pos, marks: &mut [Self]);
     /// Not a wall, which the corner rules still need to know once the cell is taken.

@@ -60,7 +60,7 @@ impl<M: Mark> CellBfs<M> {
     fn begin_queue(&mut self, moves: &Neighbourhood, limit: Option<u64>) {
         let floors = moves.floors().filter(|_| moves.solid_axes() == 1);
         self.floor_stride = floors.map(|floors| floors.pitch() * self.visited.layout.stride());
-        self.connectivity = if floors.is_some() { Some(Connectivity::Four) } else { moves.connectivity() };
+        self.connectivity = moves.connectivity();
         self.head = 0;
         self.tail = 0;
         self.distance = 0;
@@ -140,10 +140,10 @@ impl<M: Mark> CellBfs<M> {
         match self.connectivity {
             Some(Connectivity::Four) => self.expand(map, None, rank),
             Some(Connectivity::Eight(corners)) => self.expand(map, Some(corners), rank),
-            None => self.expand_checked(map, moves, rank),
-        }
-        if let Some(floor_stride) = self.floor_stride {
-            self.climb(map, end, floor_stride, rank);
+            None => match self.floor_stride {
+                Some(floor_stride) if M::SERVES_VOLUMES => self.expand_six_ways(map, floor_stride, rank),
+                _ => self.expand_checked(map, moves, rank),
+            },
         }
         self.expanded += end - self.head;
         self.head = end;
@@ -186,15 +186,17 @@ impl<M: Mark> CellBfs<M> {
         }
     }
 
-    /// The moves to the floors above and below, from the frontier that stops at `end`.
     #[inline(never)]
-    fn climb(&mut self, map: &dyn Passability, end: usize, floor_stride: usize, rank: u32) {
-        self.visited.load_floors_round(map, &self.queue[self.head..end], floor_stride);
-        self.make_room((end - self.head).saturating_mul(2));
-        let (taken, spare) = self.queue.split_at_mut(self.tail);
+    fn expand_six_ways(&mut self, map: &dyn Passability, floor_stride: usize, rank: u32) {
+        let len = self.tail - self.head;
+        self.visited.surround(map, &self.queue[self.head..self.tail]);
+        self.visited.load_floors_round(map, &self.queue[self.head..self.tail], floor_stride);
+        self.make_room(len.saturating_mul(6));
+        let (frontier, spare) = self.queue[self.head..].split_at_mut(len);
+        let layout = self.visited.layout;
         // Any further marks are left from a larger grid.
-        let marks = &mut self.visited.marks[..self.visited.layout.len()];
-        self.tail += expand::climbs(marks, floor_stride, &taken[self.head..end], spare, rank);
+        let marks = &mut self.visited.marks[..layout.len()];
+        self.tail += expand::six_ways(marks, [layout.stride(), floor_stride], frontier, spare, rank);
     }
 
     fn expand_checked(&mut self, map: &dyn Passability, moves: &Neighbourhood, rank: u32) {

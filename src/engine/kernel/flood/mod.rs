@@ -31,6 +31,7 @@ const SHUT: usize = 2;
 /// Cells that the wave has touched and not yet dealt with.
 const TOUCHED: usize = 3;
 const WORDS: usize = 4;
+const INBOX: Inbox = Inbox { waiting: TOUCHED, closed: DONE };
 
 #[inline]
 fn fill_words(words: &mut [u64; WORDS], block: Block) {
@@ -222,10 +223,13 @@ impl<M: Flooded> Flood<'_, M> {
         loop {
             let mut frontier = touched & plain;
             while frontier != 0 {
-                plain ^= frontier;
-                let beside = dilate(frontier);
-                touched |= beside;
-                frontier = beside & plain;
+                // A volume's blocks are visited often, for a few steps. In threes, their number is easier to predict.
+                for _ in 0..if M::HAS_FLOORS { 3 } else { 1 } {
+                    plain ^= frontier;
+                    let beside = dilate(frontier);
+                    touched |= beside;
+                    frontier = beside & plain;
+                }
             }
             if touched & special == 0 {
                 break;
@@ -271,8 +275,7 @@ impl<M: Flooded> Flood<'_, M> {
 
     #[inline]
     fn touch<const N: usize>(&mut self, offers: [(usize, u64); N]) {
-        let inbox = Inbox { waiting: TOUCHED, closed: DONE };
-        self.memory.active.offer(&mut self.memory.table.words, inbox, offers);
+        self.memory.active.offer(&mut self.memory.table.words, INBOX, offers);
     }
 
     #[inline]
@@ -307,7 +310,7 @@ impl<M: Flooded> Flood<'_, M> {
                 self.touch(rows.offers(block.wrapping_add_signed(cols), moved.beyond));
                 within = moved.within;
             }
-            self.touch(rows.offers(block, within));
+            self.memory.active.offer(&mut self.memory.table.words, INBOX, rows.offers(block, within));
         }
     }
 

@@ -3,14 +3,17 @@
 //! Only runs of open cells get labels. Runs that touch are merged in a union-find, in which a parent is never
 //! a later run than its child, so one more pass numbers the components in reading order.
 
+mod floors;
+
 use alloc::vec;
 use alloc::vec::Vec;
 
+pub(crate) use self::floors::label_six_way;
 use crate::bitmap::bits::{self, WORD};
 use crate::bitmap::passability::Passability;
 use crate::bitmap::runs::{RunIndex, Span};
 use crate::collections::union_find::{join, number_sets};
-use crate::grid::{Connectivity, Corners, Floors, Neighbourhood, Pos, Shape};
+use crate::grid::{Connectivity, Corners, Neighbourhood, Pos, Shape};
 
 pub(crate) struct Labelling {
     pub(crate) runs: RunIndex,
@@ -33,18 +36,9 @@ pub(crate) fn label(
     debug_assert!(moves.is_symmetric() && moves.corners() == Corners::Always);
     let runs = RunIndex::load(map, shape, moves_along_rows(moves));
     let mut parents: Vec<u32> = (0..runs.count()).collect();
-    let pitch = moves.floors().filter(|_| moves.solid_axes() == 1).map(Floors::pitch);
-    if let Some(connectivity) = connectivity.or(pitch.and(Some(Connectivity::Four))) {
-        for (row, (upper_row, lower_row)) in (1..).zip(runs.rows().zip(runs.rows().skip(1))) {
+    if let Some(connectivity) = connectivity {
+        for (upper_row, lower_row) in runs.rows().zip(runs.rows().skip(1)) {
             join_rows(upper_row, lower_row, &mut parents, connectivity != Connectivity::Four);
-            if let Some(beneath) = pitch.and_then(|pitch| usize::checked_sub(row, pitch)) {
-                // Before the first row of a floor there is wall.
-                join_floors(
-                    [runs.row(beneath), lower_row],
-                    [runs.row(beneath.saturating_sub(1)), upper_row],
-                    &mut parents,
-                );
-            }
         }
     } else {
         join_by_moves(&runs, &mut parents, moves, None);
@@ -101,21 +95,6 @@ fn join_rows(upper_row: &[Span], lower_row: &[Span], parents: &mut [u32], diagon
         }
         // Two runs first touch at the head of the one that begins further right.
         for cell in bits::each((lower.heads & upper_reach) | (upper.heads & lower_reach)) {
-            join(parents, upper.run(cell), lower.run(cell));
-        }
-    }
-}
-
-/// Joins the runs of two `rows` that lie over each other, unless that is done by way of the rows `before` them.
-fn join_floors(rows: [&[Span]; 2], before: [&[Span]; 2], parents: &mut [u32]) {
-    for (number, (&upper, &lower)) in rows[0].iter().zip(rows[1]).enumerate() {
-        let overlaps = upper.open & lower.open;
-        let joined_before = before[0][number].open & before[1][number].open;
-        // A carry runs to the end of each overlap that has no cell beside an earlier one.
-        let needed = overlaps & !joined_before;
-        let (carried, overflows) = needed.overflowing_add(needed & !(overlaps << 1));
-        let lasts = (carried & !overlaps) >> 1 | u64::from(overflows) << (WORD - 1);
-        for cell in bits::each(lasts) {
             join(parents, upper.run(cell), lower.run(cell));
         }
     }

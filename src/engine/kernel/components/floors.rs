@@ -1,0 +1,76 @@
+//! Six-way components: each row of a volume is joined to the row before it, and to its like on the floor beneath.
+//!
+//! Most runs touch several others, and most of those contacts are between runs that are joined already. Whether one
+//! is cannot be predicted, so they are sifted with no branch before the union-find sees any.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{Labelling, number_components};
+use crate::bitmap::bits::{self, WORD};
+use crate::bitmap::passability::Passability;
+use crate::bitmap::runs::{RunIndex, RunTable, Span};
+use crate::collections::union_find::join;
+use crate::grid::Floors;
+
+/// Labels the open cells of stacked floors.
+#[inline]
+pub(crate) fn label_six_way(map: &dyn Passability, floors: Floors) -> Labelling {
+    let runs = RunIndex::load(map, floors.stacked(), true);
+    let mut parents: Vec<u32> = (0..runs.count()).collect();
+    let mut apart = [[0; 2]; WORD];
+    // Those of the spans from this row back to its like on the floor beneath, in a ring.
+    let width = floors.each().cols.div_ceil(WORD);
+    let ring = floors.pitch() + 1;
+    let mut tables = vec![RunTable::default(); runs.spans().len().min(ring * width)];
+    for (row, spans) in runs.rows().enumerate() {
+        // The wall that follows the first floor stands in for any row that is outside.
+        let earlier = |by: usize| row.checked_sub(by).unwrap_or(floors.each().rows);
+        let [uppers, beneaths, upper_beneaths] =
+            [1, floors.pitch(), floors.pitch() + 1].map(|by| runs.row(earlier(by)));
+        let [own_slot, upper_slot, beneath_slot] =
+            [0, 1, floors.pitch()].map(|by| earlier(by) % ring * width);
+        for (number, &own) in spans.iter().enumerate().filter(|(_, own)| own.open != 0) {
+            tables[own_slot + number] = RunTable::of(own);
+            let own_runs = &tables[own_slot + number];
+            let upper_runs = &tables[upper_slot + number];
+            let beneath_runs = &tables[beneath_slot + number];
+            let upper = uppers[number];
+            let along_floor = (own.heads & upper.open) | (upper.heads & own.open);
+            // A carry from each head ends on its run's first contact. Until then, that run is in no set.
+            let firsts = (own.open & !along_floor).wrapping_add(own.heads) & along_floor;
+            for cell in bits::each(firsts) {
+                parents[own_runs.run(cell)] = grandparent(&parents, upper_runs.run(cell));
+            }
+            let between_floors =
+                new_overlaps(own, beneaths[number], upper.open & upper_beneaths[number].open);
+            let mut count = 0;
+            for (other, contacts) in [(upper_runs, along_floor ^ firsts), (beneath_runs, between_floors)] {
+                for cell in bits::each(contacts) {
+                    let pair =
+                        [grandparent(&parents, other.run(cell)), grandparent(&parents, own_runs.run(cell))];
+                    apart[count] = pair;
+                    count += usize::from(pair[0] != pair[1]);
+                }
+            }
+            for &[one, other] in &apart[..count] {
+                join(&mut parents, one as usize, other as usize);
+            }
+        }
+    }
+    number_components(runs, parents)
+}
+
+#[inline]
+fn grandparent(parents: &[u32], run: usize) -> u32 {
+    parents[parents[run] as usize]
+}
+
+/// The last cell of each overlap of two spans, unless some cell of it is beside one that was `joined_before`.
+#[inline]
+fn new_overlaps(one: Span, other: Span, joined_before: u64) -> u64 {
+    let overlaps = one.open & other.open;
+    let needed = overlaps & !joined_before;
+    let (carried, overflows) = needed.overflowing_add(needed & !(overlaps << 1));
+    (carried & !overlaps) >> 1 | u64::from(overflows) << (WORD - 1)
+}
