@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use super::bits::{self, WORD};
+use super::bits::{SIDE, WORD};
 use super::passability::Passability;
 use crate::budget::{Budget, Refused};
 use crate::grid::{Pos, Shape, narrow};
@@ -112,6 +112,7 @@ impl BitTiles {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn load(&mut self, map: &dyn Passability, slot: usize) {
         let lines =
@@ -120,17 +121,46 @@ impl BitTiles {
         let col_band = slot % self.col_bands;
         let cols = lines(col_band, self.shape.cols);
         let first_bit = cols.start + 1 - col_band * OWNED;
-        // All the rows go to memory before any is packed, so that no load waits for a narrower store.
-        let mut bytes = [[0; WORD]; WORD];
-        for row in lines(row_band, self.shape.rows) {
-            let line = &mut bytes[row + 1 - row_band * OWNED];
-            map.open_run(Pos::new(row, cols.start), 1, &mut line[first_bit..][..cols.len()]);
+        let rows = lines(row_band, self.shape.rows);
+        // Each row of a strip is read as a bit of its own, so that laid over each other they make a byte of each column.
+        let mut bytes = [[0; WORD]; SIDE];
+        let mut strips = [[0; WORD]; SIDE];
+        for (number, strip) in strips.iter_mut().enumerate() {
+            for (bit, line) in bytes.iter_mut().enumerate() {
+                let row = (row_band * OWNED + number * SIDE + bit).wrapping_sub(1);
+                if rows.contains(&row) {
+                    map.open_run(Pos::new(row, cols.start), 1 << bit, &mut line[first_bit..][..cols.len()]);
+                } else {
+                    *line = [0; WORD];
+                }
+            }
+            for (col, byte) in strip.iter_mut().enumerate() {
+                *byte = bytes.iter().fold(0, |all, line| all | line[col]);
+            }
         }
-        let rows = core::array::from_fn(|line| bits::pack_bits(&bytes[line]));
+        let cols = joined(strips);
         self.loaded.push(narrow(slot));
         self.slots[slot] = narrow(self.tiles.len());
-        self.tiles.push(BitTile { rows, cols: transposed(rows) });
+        self.tiles.push(BitTile { rows: transposed(cols), cols });
     }
+}
+
+/// The bytes of each column as one word, by three perfect shuffles.
+#[inline]
+fn joined(mut strips: [[u8; WORD]; SIDE]) -> [u64; WORD] {
+    #[inline(never)]
+    fn shuffle(from: &[[u8; WORD]; SIDE], to: &mut [[u8; WORD]; SIDE]) {
+        let (upper, lower) = from.as_flattened().split_at(WORD * SIDE / 2);
+        for ((pair, &upper), &lower) in to.as_flattened_mut().chunks_exact_mut(2).zip(upper).zip(lower) {
+            pair[0] = upper;
+            pair[1] = lower;
+        }
+    }
+    let mut other = [[0; WORD]; SIDE];
+    shuffle(&strips, &mut other);
+    shuffle(&other, &mut strips);
+    shuffle(&strips, &mut other);
+    core::array::from_fn(|col| u64::from_le_bytes(other.as_flattened().as_chunks().0[col]))
 }
 
 /// Swaps the two far quarters of the square, then of each quarter, and so on down to single bits.
@@ -184,7 +214,8 @@ impl<'a> Tiles<'a> {
     }
 
     /// The bands are inside the grid.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every step of a ray")]
     pub(crate) fn tile(&mut self, row_band: usize, col_band: usize) -> &BitTile {
         if let Some(whole) = self.whole {
             return &whole.tiles[row_band * whole.col_bands + col_band];

@@ -14,7 +14,7 @@ use crate::engine::kernel::jump_points::{self, JumpRule, Patches};
 use crate::engine::kernel::{Attempt, GaveUp, Outcome, a_star, corridors};
 use crate::engine::tuning::MOST_GUIDING_GOALS;
 use crate::engine::tuning::jump_points::{CELLS_PER_STOP, WORK_PER_GRID_CELL};
-use crate::grid::{Connectivity, Neighbourhood, Pos};
+use crate::grid::{Connectivity, Corners, Neighbourhood, Pos};
 
 /// Answers a route query, if no goal can be reached or a fast kernel can hold the costs.
 pub(super) fn route(terrain: Terrain<'_>, trip: Trip<'_>, workspace: &mut Workspace<'_>) -> Attempt<Route> {
@@ -180,14 +180,16 @@ impl<'a> Cascade<'a, '_> {
         )
     }
 
-    /// Four-way, the kernels of a `Search`. Eight-way, only the straight line, which needs no tiles.
+    /// Four-way, the kernels of a `Search`. Eight-way, only the straight line, and a maze with no room for a diagonal.
     fn count_steps(&mut self, prices: Weights, paid: u64, aim: Option<&Aim<'_>>) -> Attempt<Route> {
         let Self { costs, connectivity, trip, .. } = *self;
         let route_of = |cells: Vec<Pos>| {
             let steps = cells.len() - 1;
-            let diagonals = match connectivity {
-                Connectivity::Four => 0,
-                Connectivity::Eight(_) => cells[0].manhattan(cells[steps]) - steps,
+            let is_diagonal = |pair: &&[Pos]| pair[0].row != pair[1].row && pair[0].col != pair[1].col;
+            let diagonals = if connectivity == Connectivity::Four {
+                0
+            } else {
+                cells.windows(2).filter(is_diagonal).count()
             };
             Route::new(
                 paid + diagonals as u64 * prices.diagonal + (steps - diagonals) as u64 * prices.straight,
@@ -208,10 +210,16 @@ impl<'a> Cascade<'a, '_> {
                 Err(GaveUp)
             }
             (Connectivity::Four, ..) => Ok(steps::on_bits(costs, in_steps, self.workspace)?.map(route_of)),
-            (Connectivity::Eight(_), [_], [_]) => {
-                let route =
-                    route_of(steps::straight_at_the_goal(costs, in_steps, connectivity, self.workspace)?);
-                if route.cost - paid <= left { Ok(Outcome::Found(route)) } else { Ok(Outcome::OverLimit) }
+            (Connectivity::Eight(corners), [_], [_]) => {
+                match steps::straight_at_the_goal(costs, in_steps, connectivity, self.workspace).map(route_of)
+                {
+                    Ok(route) if route.cost - paid <= left => Ok(Outcome::Found(route)),
+                    Ok(_) => Ok(Outcome::OverLimit),
+                    Err(GaveUp) if corners == Corners::BothSidesFree && aim.is_none() => {
+                        Ok(steps::by_corridors(costs, in_steps, self.workspace)?.map(route_of))
+                    }
+                    Err(GaveUp) => Err(GaveUp),
+                }
             }
             (Connectivity::Eight(_), ..) => Err(GaveUp),
         }

@@ -374,3 +374,32 @@ fn on_the_game_maps_ways_are_within_a_hundredth_of_the_straightest() {
         assert!(means.iter().all(|&mean| mean <= 10_100));
     }
 }
+
+#[test]
+fn a_maze_with_room_for_a_diagonal_here_and_there_is_crossed_exactly() {
+    let scratch = &mut Scratch::new();
+    let mut by_corridors = 0;
+    for seed in 0..150 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let (rows, cols) = rng.pick(&[(21, 21), (71, 9), (17, 135), (35, 261)]);
+        let mut open = maps::maze(rng, rows, cols);
+        for _ in 0..rng.pick(&[0, 1, 3, 12]) {
+            let pos = rng.pos(&open);
+            open[pos] = true;
+        }
+        let weights = rng.pick(&[[10, 14], [1, 1], [1, 2]]);
+        let land =
+            Land::new(open.map(|open| open.then_some(3)), Neighbourhood::eight(rng.pick(&CORNERS)), weights);
+        let starts = vec![(land.any_cell(rng), rng.pick(&[0, 7]))];
+        let case = Case::new(land, starts);
+        for goal in [(); 12].map(|()| case.land.any_cell(rng)) {
+            let limit = case.truth[goal]
+                .filter(|_| rng.chance(30))
+                .map(|cost| cost.saturating_sub(rng.pick(&[0, 1])));
+            case.check(&[goal], limit, case.router(limit, scratch).route_to(goal));
+            by_corridors += usize::from(scratch.__last().0 == "Corridors");
+        }
+    }
+    assert!(by_corridors > 100, "{by_corridors}");
+}

@@ -28,6 +28,8 @@ pub(super) struct ExitMap {
     pub(super) nibbles: Vec<u8>,
     tiles: Tags,
     tile_room: usize,
+    /// Whether four open cells make a square in or beside a loaded tile. It is `None` where that does not matter.
+    pub(super) has_open_square: Option<bool>,
 }
 
 /// Where the nibble of a cell begins in its byte.
@@ -116,6 +118,12 @@ impl ExitMap {
         for row in rows {
             let run = &mut open[row + 1 - origin.row][cols.start + 1 - origin.col..][..cols.len()];
             map.open_run(Pos::new(row, cols.start), ALL, run);
+        }
+        if let Some(has_one) = &mut self.has_open_square {
+            for (upper, lower) in open.iter().zip(&open[1..]) {
+                let square = |col: usize| upper[col] & upper[col + 1] & lower[col] & lower[col + 1];
+                *has_one |= (0..=TILE_COLS).fold(0, |any, col| any | square(col)) != 0;
+            }
         }
         for (row, nibbles) in (0..TILE_ROWS).zip(tile_rows(&mut self.nibbles, self.shape, origin)) {
             for (first, nibbles) in (0..TILE_COLS).step_by(LANES).zip(nibbles.as_chunks_mut().0) {

@@ -9,6 +9,9 @@
 //! An open square is no loop, because of equally short ways only the one that moves up or down first is taken
 //! (Sturtevant and Rabin's canonical ordering): a step along a row turns only where the cell before could not.
 //!
+//! A maze with no open square has no room for a diagonal that needs both its sides free. So the kernel serves
+//! those moves too, and with them gives up as soon as it has loaded a square.
+//!
 //! Invariants: the queue is in order of distance, and at each distance the forward side comes first. So the first
 //! step onto a cell of the other side is on a shortest path.
 
@@ -26,7 +29,7 @@ use crate::budget::{Budget, WORK_PER_NODE};
 use crate::engine::ground::Trip;
 use crate::engine::kernel::{Attempt, GaveUp, Outcome};
 use crate::engine::tuning::corridors::{LOOPS_OF_GRACE, STEPS_PER_LOOP};
-use crate::grid::{Pos, Shape, narrow};
+use crate::grid::{Connectivity, Pos, Shape, narrow};
 
 /// The move through each exit, by its bit.
 const OFFSETS: [(isize, isize); 16] = {
@@ -176,10 +179,15 @@ pub(crate) fn path(
     if !map.is_open(start) || (from_both_ends && !map.is_open(goals[0])) {
         return Ok(Outcome::Unreachable);
     }
+    let has_squares = squares(block_round(map, shape, start)) != 0;
+    let has_diagonals = trip.moves.connectivity() != Some(Connectivity::Four);
+    if has_diagonals && has_squares {
+        return Err(GaveUp);
+    }
     cells.begin(shape, budget)?;
+    cells.has_open_square = has_diagonals.then_some(false);
     let steps = &Steps::new(cells.layout().cols);
     let queue = &mut [Entry(0); QUEUE];
-    let has_squares = squares(block_round(map, shape, start)) != 0;
     let mut search =
         Corridors { cells, steps, queue, head: 0, tail: 0, frontier_end: 0, distance: 1, has_squares };
     // An end has no exits, so that the search stops there.
@@ -218,6 +226,9 @@ impl Corridors<'_> {
         let mut loops = 0;
         // A side that could meet the other would have queued the step that does, so it would not have died out.
         while self.head < self.tail && !(sides == 2 && self.is_one_sided()) {
+            if self.cells.has_open_square == Some(true) {
+                return Err(GaveUp);
+            }
             if (self.distance - 1) * sides > limit {
                 return Ok(Outcome::OverLimit);
             }

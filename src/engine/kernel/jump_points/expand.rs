@@ -5,30 +5,65 @@ use super::scan::{Jump, Surroundings, scan_on};
 use super::{ANY_HEADING, Heading, JumpNode, JumpRule, JumpSearch, Patches};
 
 use crate::budget::WORK_PER_NODE;
-use crate::engine::ground::{Stops, Way};
-use crate::grid::{Connectivity, Corners, Pos};
+use crate::engine::ground::{Stops, Weights};
+use crate::grid::{Connectivity, Corners, Neighbourhood, Pos};
 
 impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
     /// A start may be a wall, which has no cost of its own to jump at. So it counts as a stop.
     #[inline(never)]
-    pub(super) fn expand_among(&mut self, Patches { stops, expander, cost }: Patches<'_>, node: JumpNode) {
-        let JumpNode { pos, cost: paid, .. } = node;
-        if let Some(own) = cost(pos).filter(|_| !stops.contains(pos)) {
-            self.rule = self.rule.at(expander.weights.times(own));
-            return self.expand(node);
+    pub(super) fn expand_among(&mut self, patches: Patches<'_>, node: JumpNode) {
+        match (patches.cost)(node.pos()) {
+            Some(own) if !patches.stops.contains(node.pos()) => {
+                self.rule = self.rule.at(patches.expander.weights.times(own));
+                self.expand(node);
+            }
+            own => self.expand_stop(patches, node, own),
         }
+    }
+
+    /// Takes each link, and each step but those that the cell before could have made for less.
+    fn expand_stop(&mut self, Patches { expander, cost, .. }: Patches<'_>, node: JumpNode, own: Option<u64>) {
+        let pos = node.pos();
         self.memory.nodes[self.parent as usize].is_stop = true;
-        expander.entry_edges(pos, Way::OutOf, cost, |edge| {
-            let price = self.rule.scaled(edge.price.unwrap_or(u64::MAX), edge.is_diagonal);
-            // Only the end of a link is farther, and that is a stop, whose heading does not matter.
-            let heading = (edge.pos.row.cmp(&pos.row) as isize, edge.pos.col.cmp(&pos.col) as isize);
-            debug_assert!(heading != ANY_HEADING);
-            self.open(edge.pos, paid.saturating_add(price).min(JumpRule::MOST + 1), heading);
-        });
+        for exit in expander.links.exits(pos).iter().filter(|exit| own.and(cost(exit.to)).is_some()) {
+            let paid = node.cost.saturating_add(self.rule.scaled(exit.cost, false));
+            self.open(exit.to, paid.min(JumpRule::MOST + 1), ANY_HEADING);
+        }
+        let Weights { straight, diagonal } = expander.weights;
+        let around = Surroundings::of(&mut self.tiles, pos);
+        let is_eight_way = self.rule.connectivity != Connectivity::Four;
+        let heading @ (down, right): Heading = (node.heading.0.into(), node.heading.1.into());
+        // What the step to here cost, if there was one and it was not free.
+        let entered = own.filter(|&own| own > 0 && heading != ANY_HEADING);
+        for &offset in
+            if is_eight_way { Neighbourhood::EIGHT.offsets() } else { Neighbourhood::FOUR.offsets() }
+        {
+            let is_diagonal = offset.0 != 0 && offset.1 != 0;
+            let bypass = [(down + offset.0).abs(), (right + offset.1).abs()];
+            if !around.is_open(offset)
+                || is_diagonal
+                    && !self.corners.allows(around.is_open((offset.0, 0)), around.is_open((0, offset.1)))
+                || entered.is_some() && bypass[0] + bypass[1] <= 1
+            {
+                continue;
+            }
+            let next = pos.shifted(offset);
+            let Some(cost) = cost(next) else { continue };
+            if bypass == [1, 1]
+                && is_eight_way
+                && entered.is_some_and(|own| diagonal * cost < straight * (own + cost))
+                && self.corners.allows(true, around.is_open((offset.0 - down, offset.1 - right)))
+            {
+                continue;
+            }
+            let price = self.rule.scaled(cost * if is_diagonal { diagonal } else { straight }, is_diagonal);
+            self.open(next, node.cost + price, offset);
+        }
     }
 
     #[inline(never)]
-    pub(super) fn expand(&mut self, JumpNode { pos, cost, heading, .. }: JumpNode) {
+    pub(super) fn expand(&mut self, node @ JumpNode { cost, heading, .. }: JumpNode) {
+        let pos = node.pos();
         let around = &Surroundings::of(&mut self.tiles, pos);
         let is_four_way = self.rule.connectivity == Connectivity::Four;
         match heading {

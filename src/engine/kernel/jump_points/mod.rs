@@ -28,25 +28,34 @@ use crate::collections::radix_heap::RadixHeap;
 use crate::engine::answer::Route;
 use crate::engine::ground::{Aim, Expander, Octile, Stops, Trip};
 use crate::engine::tuning::jump_points::{WORK_OF_GRACE, WORK_PER_GRID_CELL, WORK_PER_JUMP_POINT};
-use crate::grid::{Connectivity, Corners, Pos, narrow};
+use crate::grid::{Connectivity, Corners, Pos, Shape, narrow};
 
 type Heading = (isize, isize);
 
 /// The heading of a start, from which every way is followed.
 const ANY_HEADING: Heading = (0, 0);
 
-/// The parent of a start.
-const NO_PARENT: u32 = u32::MAX;
+/// The number of no node: the parent of a start, and that of a cell which has none. It is dearer than any other.
+const NO_NODE: u32 = 0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct JumpNode {
-    pos: Pos,
     cost: u64,
+    row: u32,
+    col: u32,
     parent: u32,
     heading: (i8, i8),
-    is_closed: bool,
-    /// Known once it is closed.
+    /// Whether a cheaper node has taken its place.
+    is_stale: bool,
+    /// Known once it is expanded.
     is_stop: bool,
+}
+
+impl JumpNode {
+    #[inline]
+    fn pos(&self) -> Pos {
+        Pos::new(self.row as usize, self.col as usize)
+    }
 }
 
 /// Ground that is even only between its stops.
@@ -60,8 +69,9 @@ pub(crate) struct Patches<'a> {
 #[derive(Default)]
 pub(crate) struct JumpMemory {
     nodes: Vec<JumpNode>,
-    /// For each cell, the number of its node. It is never cleared: a number counts only if that node agrees.
+    /// For each cell of the last `shape`, the number of its cheapest node.
     node_at: Vec<u32>,
+    shape: Shape,
     open: RadixHeap<u32>,
 }
 
@@ -76,11 +86,15 @@ pub(crate) fn route<'a>(
     aim: Option<&'a Aim<'a>>,
     budget: &'a mut Budget,
 ) -> Attempt<Route> {
+    for node in memory.nodes.drain(..).skip(1) {
+        memory.node_at[memory.shape.index(node.pos())] = NO_NODE;
+    }
+    memory.shape = trip.shape;
     if memory.node_at.len() < trip.shape.len() {
         memory.node_at = Vec::new();
         memory.node_at = budget.zeroed(trip.shape.len())?;
     }
-    memory.nodes.clear();
+    budget.push(&mut memory.nodes, JumpNode { cost: u64::MAX, ..JumpNode::default() })?;
     memory.open.begin();
     if rule.corners().allows(true, false) {
         JumpSearch::<true>::new(memory, tiles, patches, rule, trip, aim, budget).run()
@@ -142,7 +156,7 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             goal_cols: trip.goals.iter().fold(0, |cols, goal| cols | 1 << (goal.col % 64)),
             reach: gap + 16,
             patience: (gap / 4).clamp(4, 16),
-            parent: NO_PARENT,
+            parent: NO_NODE,
             work: 0,
             budget,
             is_refused: false,
@@ -172,7 +186,7 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
         while !self.is_refused {
             let Some((total, number)) = self.memory.open.pop() else { return Ok(Outcome::Unreachable) };
             let node = self.memory.nodes[number as usize];
-            if node.is_closed {
+            if node.is_stale {
                 continue;
             }
             if node.cost > JumpRule::MOST {
@@ -181,17 +195,16 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             if self.trip.limit.is_some_and(|limit| total / self.rule.scale > limit) {
                 return Ok(Outcome::OverLimit);
             }
-            if self.trip.goals.contains(&node.pos) {
+            if self.trip.goals.contains(&node.pos()) {
                 return Ok(Outcome::Found(number));
             }
-            closed += usize::from(node.parent != NO_PARENT);
+            closed += usize::from(node.parent != NO_NODE);
             self.work += WORK_PER_NODE;
             if self.work > most_work
                 && self.work > self.budget.work_left().min(most_work + closed * WORK_PER_JUMP_POINT)
             {
                 break;
             }
-            self.memory.nodes[number as usize].is_closed = true;
             self.parent = number;
             match self.patches {
                 Some(patches) => self.expand_among(patches, node),
@@ -201,50 +214,65 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
         Err(GaveUp)
     }
 
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "where it is called from tells whether a node is likely to be new"
+    )]
+    fn open(&mut self, pos: Pos, cost: u64, heading: Heading) {
+        let known = self.memory.node_at[self.trip.shape.index(pos)];
+        let known = &mut self.memory.nodes[known as usize];
+        if cost < known.cost {
+            known.is_stale = true;
+            self.add(pos, cost, heading);
+        }
+    }
+
     #[inline(never)]
     #[expect(clippy::cast_possible_truncation, reason = "a heading is -1, 0 or 1")]
-    fn open(&mut self, pos: Pos, cost: u64, (down, right): Heading) {
-        let JumpMemory { nodes, node_at, open } = &mut *self.memory;
-        let slot = &mut node_at[self.trip.shape.index(pos)];
+    fn add(&mut self, pos: Pos, cost: u64, (down, right): Heading) {
+        let estimate = match (self.aim, self.trip.goals) {
+            (None, goal @ [_]) => self.octile.to_nearest(pos, goal),
+            _ => self.estimate(pos),
+        };
+        let JumpMemory { nodes, node_at, open, shape } = &mut *self.memory;
+        let number = narrow(nodes.len());
         let node = JumpNode {
-            pos,
             cost,
+            row: narrow(pos.row),
+            col: narrow(pos.col),
             parent: self.parent,
             heading: (down as i8, right as i8),
-            is_closed: false,
+            is_stale: false,
             is_stop: false,
         };
-        match nodes.get_mut(*slot as usize).filter(|known| known.pos == pos) {
-            Some(known) if known.cost <= cost => return,
-            Some(known) => {
-                debug_assert!(!known.is_closed, "the estimate is consistent");
-                *known = node;
-            }
-            None => {
-                *slot = narrow(nodes.len());
-                if self.budget.push(nodes, node).is_err() {
-                    self.is_refused = true;
-                    return;
-                }
-            }
+        if number < u32::MAX
+            && self.budget.push(nodes, node).is_ok()
+            && open.push(cost + estimate, number, self.budget).is_ok()
+        {
+            node_at[shape.index(pos)] = number;
+        } else {
+            self.is_refused = true;
         }
-        let number = *slot;
+    }
+
+    #[inline(never)]
+    fn estimate(&self, pos: Pos) -> u64 {
         let bound =
             self.aim.map_or(0, |aim| aim.cost(pos).saturating_mul(self.rule.scale).min(JumpRule::MOST));
-        let total = cost + self.octile.to_nearest(pos, self.trip.goals).max(bound);
-        self.is_refused |= open.push(total, number, self.budget).is_err();
+        self.octile.to_nearest(pos, self.trip.goals).max(bound)
     }
 
     /// Every cell from a start to the node.
     fn trace(&self, number: u32) -> Vec<Pos> {
         let nodes = &self.memory.nodes;
         let last = &nodes[number as usize];
-        let parent = |node: &JumpNode| nodes.get(node.parent as usize);
+        let parent = |node: &JumpNode| (node.parent != NO_NODE).then(|| &nodes[node.parent as usize]);
         let is_four_way = self.rule.connectivity == Connectivity::Four;
         let legs = core::iter::successors(Some(last), |node| parent(node))
-            .filter_map(|node| Some(Leg::new(parent(node)?, node.pos, is_four_way)));
+            .filter_map(|node| Some(Leg::new(parent(node)?, node.pos(), is_four_way)));
         let mut end = legs.clone().map(|leg| leg.steps).sum();
-        let mut cells = alloc::vec![last.pos; end + 1];
+        let mut cells = alloc::vec![last.pos(); end + 1];
         for Leg { from: mut at, ray, ray_steps, jump, steps } in legs {
             for (step, cell) in cells[end - steps..end].iter_mut().enumerate() {
                 *cell = at;
@@ -268,8 +296,9 @@ struct Leg {
 
 impl Leg {
     #[inline]
-    fn new(&JumpNode { pos: from, is_stop, .. }: &JumpNode, to: Pos, is_four_way: bool) -> Self {
-        if is_stop {
+    fn new(parent: &JumpNode, to: Pos, is_four_way: bool) -> Self {
+        let from = parent.pos();
+        if parent.is_stop {
             return Self { from, ray: ANY_HEADING, ray_steps: 0, jump: ANY_HEADING, steps: 1 };
         }
         let rows = from.row.abs_diff(to.row);

@@ -82,11 +82,12 @@ fn scan_lines(
     let forced = |side: u64| if cuts_corners { !side & ahead(side) } else { side & !behind(side) };
     let stops = !middle | (forced(one_side) | forced(other_side)) & OWN_BITS;
     let stops = if is_forward { stops >> from >> 1 } else { stops << (WORD - from) };
-    (stops != 0).then(|| {
-        let distance = 1 + if is_forward { stops.trailing_zeros() } else { stops.leading_zeros() } as usize;
-        let is_blocked = middle >> if is_forward { from + distance } else { from - distance } & 1 == 0;
-        Jump { steps: distance - usize::from(is_blocked), is_blocked }
-    })
+    if stops == 0 {
+        return None;
+    }
+    let distance = 1 + if is_forward { stops.trailing_zeros() } else { stops.leading_zeros() } as usize;
+    let is_blocked = middle >> if is_forward { from + distance } else { from - distance } & 1 == 0;
+    Some(Jump { steps: distance - usize::from(is_blocked), is_blocked })
 }
 
 /// A jump that does not end in its own tile. It pauses at the first edge of a tile after `reach` steps.

@@ -106,7 +106,7 @@ fn only_the_ends_of_a_wall_are_jump_points() {
             let is_by_an_end = |pos: Pos| [(3, 7), (11, 7)].iter().any(|&end| pos.chebyshev(end.into()) == 1);
             assert!(
                 jumped.clone().count() > 0
-                    && jumped.clone().all(|node| node.pos == goal || is_by_an_end(node.pos))
+                    && jumped.clone().all(|node| node.pos() == goal || is_by_an_end(node.pos()))
             );
             assert!(memory.nodes.len() <= 20, "{} nodes with {corners:?}", memory.nodes.len());
         }

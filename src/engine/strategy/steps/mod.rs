@@ -166,7 +166,7 @@ fn by_blocks(map: &dyn Passability, trip: Trip<'_>, workspace: &mut Workspace<'_
     )
 }
 
-fn by_corridors(map: &dyn Passability, trip: Trip<'_>, workspace: &mut Workspace<'_>) -> Attempt {
+pub(super) fn by_corridors(map: &dyn Passability, trip: Trip<'_>, workspace: &mut Workspace<'_>) -> Attempt {
     if !corridors::suits(map, trip.shape, [trip.starts[0], trip.goals[0]]) {
         return Err(GaveUp);
     }
