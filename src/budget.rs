@@ -138,11 +138,17 @@ impl Budget {
 
     #[cold]
     fn grow<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Refused> {
-        let before = items.capacity();
-        let capacity = items.len().saturating_add(more).max(before.saturating_mul(2)).max(16);
-        // The old buffer is still held while its items move.
-        let bytes = |items: usize| items.saturating_mul(size_of::<T>());
-        self.charge(bytes(capacity), bytes(capacity - before))?;
+        let capacity =
+            self.charge_growth(items.len().saturating_add(more), items.capacity(), size_of::<T>())?;
         items.try_reserve_exact(capacity - items.len()).map_err(|_| Refused::Allocator)
+    }
+
+    /// The capacity to grow to. It is apart from `grow`, so that it is not compiled for each type.
+    #[inline(never)]
+    fn charge_growth(&mut self, needed: usize, before: usize, item_bytes: usize) -> Result<usize, Refused> {
+        let capacity = needed.max(before.saturating_mul(2)).max(16);
+        // The old buffer is still held while its items move.
+        let bytes = |items: usize| items.saturating_mul(item_bytes);
+        self.charge(bytes(capacity), bytes(capacity - before)).map(|()| capacity)
     }
 }

@@ -64,7 +64,9 @@ impl Pos {
 
     /// The number of eight-way steps to `other` when nothing is in the way.
     #[inline]
-    pub(crate) fn chebyshev(self, other: Self) -> usize {
+    #[must_use]
+    pub fn chebyshev(self, other: impl Into<Self>) -> usize {
+        let other = other.into();
         self.row.abs_diff(other.row).max(self.col.abs_diff(other.col))
     }
 

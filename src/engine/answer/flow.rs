@@ -54,8 +54,8 @@ impl Flow {
         let is_left_out = |pos: Pos| field.get(pos).is_none() && costs.cost(pos).is_some();
         let has_one_before = |pos: Pos| {
             let mut has_one = false;
-            let take = |edge: Edge| has_one |= is_left_out(edge.pos);
-            footing.expander.entry_edges(pos, Way::Into, |pos| costs.cost(pos), take);
+            let take = &mut |edge: Edge| has_one |= is_left_out(edge.pos);
+            footing.expander.shared_edges(pos, Way::Into, &|pos| costs.cost(pos), take);
             has_one
         };
         !targets.starts.iter().any(|&start| is_left_out(start))

@@ -211,6 +211,18 @@ impl Expander<'_> {
         });
     }
 
+    /// `entry_edges` for callers that are not worth a copy of it, which takes some 5 kB.
+    #[inline(never)]
+    pub(crate) fn shared_edges(
+        &self,
+        pos: Pos,
+        way: Way,
+        cost: &dyn Fn(Pos) -> Option<u64>,
+        take: &mut dyn FnMut(Edge),
+    ) {
+        self.entry_edges(pos, way, cost, take);
+    }
+
     /// The links, and all the steps if some go between floors. Out of line, to keep small the callers' loops.
     #[inline(never)]
     fn rare_edges(&self, pos: Pos, way: Way, cost: &dyn Fn(Pos) -> Option<u64>, take: &mut dyn FnMut(Edge)) {

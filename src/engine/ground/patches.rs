@@ -8,7 +8,7 @@ use super::entry_costs::EntryCosts;
 use super::expander::Expander;
 use crate::budget::{Budget, Refused};
 use crate::collections::interner::Interner;
-use crate::grid::{Floors, Pos, Shape, narrow};
+use crate::grid::{Floors, Pos, Shape, Wrap, narrow};
 
 const SIDE: usize = 16;
 
@@ -49,13 +49,14 @@ impl Patches {
         // Flat moves may join the edges of each floor, and then a way comes out far from where the stack would.
         let pitch = expander.moves.floors().map_or(pitch, Floors::pitch);
         let height = expander.moves.floors().map_or(shape.rows, |floors| floors.each().rows);
+        let wraps = expander.moves.wrap() != Wrap::Neither;
         let mut this = Self { shape, origins: Interner::default(), rows: Vec::new() };
         for centre in centres {
             let own = centre.row / pitch;
             let climb = if floors.is_some() { moves } else { 0 };
             for floor in own.saturating_sub(climb)..=own.saturating_add(climb).min((shape.rows - 1) / pitch) {
-                for row in firsts(centre.row % pitch, radius, height, floor * pitch) {
-                    for col in firsts(centre.col, radius, shape.cols, 0) {
+                for row in firsts(centre.row % pitch, radius, height, floor * pitch, wraps) {
+                    for col in firsts(centre.col, radius, shape.cols, 0, wraps) {
                         this.origins.intern(narrow(shape.index(Pos { row, col })), budget)?;
                     }
                 }
@@ -109,15 +110,22 @@ fn window(shape: Shape, origin: u32) -> [Range<usize>; 2] {
     [row..shape.rows.min(row + SIDE), col..shape.cols.min(col + SIDE)]
 }
 
-/// Along an axis of `size` cells from `base`, whose ends may be joined: where each patch begins that comes within
+/// Along an axis of `size` cells from `base`, whose ends are joined if it `wraps`: where each patch begins that comes within
 /// `radius` of `centre`.
-fn firsts(centre: usize, radius: usize, size: usize, base: usize) -> impl Iterator<Item = usize> {
+fn firsts(
+    centre: usize,
+    radius: usize,
+    size: usize,
+    base: usize,
+    wraps: bool,
+) -> impl Iterator<Item = usize> {
     let radius = radius.min(size);
     let end = centre + radius + 1;
-    let spans =
-        [0..end.saturating_sub(size), centre.saturating_sub(radius)..end, size + centre - radius..size];
+    let near = centre.saturating_sub(radius)..end;
+    let spans = [near, 0..end.saturating_sub(size), size + centre - radius..size];
     spans
         .into_iter()
+        .take(if wraps { 3 } else { 1 })
         .filter(|span| !span.is_empty())
         .flat_map(move |span| ((base + span.start) / SIDE * SIDE..base + span.end.min(size)).step_by(SIDE))
 }

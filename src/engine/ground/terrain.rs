@@ -49,7 +49,7 @@ impl<'a> Terrain<'a> {
     /// Passes on each legal step out of a cell, or into it.
     pub(crate) fn edges(self, pos: Pos, way: Way, take: &mut dyn FnMut(Edge)) {
         match self.pricing {
-            Pricing::Entry(costs) => self.expander.entry_edges(pos, way, |pos| costs.cost(pos), take),
+            Pricing::Entry(costs) => self.expander.shared_edges(pos, way, &|pos| costs.cost(pos), take),
             Pricing::Step(costs) => costs.edges(pos, way, take),
         }
     }

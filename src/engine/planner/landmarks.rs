@@ -107,8 +107,9 @@ fn spread_gains(landmarks: &mut Landmarks, ground: &Prepared, cheaper: &[Pos]) -
                 .map(|code| code.min(most).into())
         };
         // A dearer link may count as less.
-        let take = |edge: Edge| take(Edge { price: edge.price.map(|price| price.min(Prices::MOST)), ..edge });
-        ground.expander.entry_edges(pos, Way::OutOf, cost, take);
+        let take =
+            &mut |edge: Edge| take(Edge { price: edge.price.map(|price| price.min(Prices::MOST)), ..edge });
+        ground.expander.shared_edges(pos, Way::OutOf, &cost, take);
     };
     for landmark in 0..landmarks.count {
         // A new cell also frees the diagonals between its neighbours.

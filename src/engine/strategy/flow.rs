@@ -163,7 +163,7 @@ fn repair(field: &mut Field, targets: &Targets, edited: Pos, cost: Option<u64>) 
     // The cells that the edited one leads to, or those that lead to it, walls or not.
     let round = |way: Way| {
         let mut cells = vec![edited];
-        expander.entry_edges(edited, way, |_| Some(1), |edge| cells.push(edge.pos));
+        expander.shared_edges(edited, way, &|_| Some(1), &mut |edge| cells.push(edge.pos));
         cells
     };
     let (CellMap::Dense(ranks), None, Codes::Whole(_), None | Some(1..)) =
@@ -177,8 +177,8 @@ fn repair(field: &mut Field, targets: &Targets, edited: Pos, cost: Option<u64>) 
     };
     let edges = |pos: Pos, way: Way, take: &mut dyn FnMut(Edge)| {
         if costs.cost(pos).is_some() {
-            let take = |edge: Edge| Some(edge).filter(|edge| !edge.leaves_a_wall).map_or((), &mut *take);
-            expander.entry_edges(pos, way, |pos| costs.cost(pos), take);
+            let take = &mut |edge: Edge| Some(edge).filter(|edge| !edge.leaves_a_wall).map_or((), &mut *take);
+            expander.shared_edges(pos, way, &|pos| costs.cost(pos), take);
         }
     };
     let repair = Repair {
@@ -211,7 +211,9 @@ fn rebuild(field: &mut Field, targets: &Targets) -> Result<(), SearchError> {
         Codes::Near(_) => {
             let mut is_known = true;
             for (pos, _) in fresh.cells.iter() {
-                expander.entry_edges(pos, Way::Into, |_| Some(1), |edge| is_known &= costs.knows(edge.pos));
+                expander.shared_edges(pos, Way::Into, &|_| Some(1), &mut |edge| {
+                    is_known &= costs.knows(edge.pos)
+                });
             }
             is_known.then_some(()).ok_or(SearchError::FieldOutgrown)?;
         }
