@@ -63,9 +63,9 @@ impl Pos {
     }
 
     /// The number of eight-way steps to `other` when nothing is in the way.
-    #[inline]
     #[must_use]
-    pub fn chebyshev(self, other: impl Into<Self>) -> usize {
+    #[inline]
+    pub fn chebyshev(self, other: impl Into<Pos>) -> usize {
         let other = other.into();
         self.row.abs_diff(other.row).max(self.col.abs_diff(other.col))
     }

@@ -49,6 +49,14 @@ impl Pos3 {
         self.on_floor().manhattan(other.on_floor()).saturating_add(self.floor.abs_diff(other.floor))
     }
 
+    /// The number of 26-way steps to `other` when nothing is in the way.
+    #[must_use]
+    #[inline]
+    pub fn chebyshev(self, other: impl Into<Pos3>) -> usize {
+        let other = other.into();
+        self.on_floor().chebyshev(other.on_floor()).max(self.floor.abs_diff(other.floor))
+    }
+
     /// How many floors, rows and columns apart the two are.
     #[inline]
     pub(crate) fn gaps(self, other: Self) -> [usize; 3] {
