@@ -212,7 +212,7 @@ fn rebuild(field: &mut Field, targets: &Targets) -> Result<(), SearchError> {
             let mut is_known = true;
             for (pos, _) in fresh.cells.iter() {
                 expander.shared_edges(pos, Way::Into, &|_| Some(1), &mut |edge| {
-                    is_known &= costs.knows(edge.pos)
+                    is_known &= costs.knows(edge.pos);
                 });
             }
             is_known.then_some(()).ok_or(SearchError::FieldOutgrown)?;

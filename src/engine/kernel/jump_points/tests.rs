@@ -103,7 +103,7 @@ fn only_the_ends_of_a_wall_are_jump_points() {
             assert!(matches!(route(memory, tiles, None, rule, trip, None, budget), Ok(Outcome::Found(_))));
             // A straight jump ends on the goal or by the wall's end. Only a ray pauses elsewhere.
             let jumped = memory.nodes.iter().filter(|node| (node.heading.0 == 0) != (node.heading.1 == 0));
-            let is_by_an_end = |pos: Pos| [(3, 7), (11, 7)].iter().any(|&end| pos.chebyshev(end.into()) == 1);
+            let is_by_an_end = |pos: Pos| [(3, 7), (11, 7)].iter().any(|&end| pos.chebyshev(end) == 1);
             assert!(
                 jumped.clone().count() > 0
                     && jumped.clone().all(|node| node.pos() == goal || is_by_an_end(node.pos()))
