@@ -5,7 +5,7 @@ mod maps;
 
 use allocation_counter::measure;
 use gridwave::format::{read_keys, read_map, read_maze};
-use gridwave::{Corners, Grid, Grid3, Neighbourhood, Neighbourhood3, Pos, Router3, Scratch, Search};
+use gridwave::{Corners, Grid, Grid3, Neighbourhood, Neighbourhood3, Pos, Router, Router3, Scratch, Search};
 use maps::Rng;
 
 #[test]
@@ -111,6 +111,37 @@ fn a_16384x16384_grid_works() {
     assert_eq!(search().flood().unwrap().len(), grid.len() - LAST);
     assert_eq!(search().distances().unwrap().farthest(), Some((goal, 3 * 16_383)));
     assert_eq!(search().components().unwrap().count(), 1);
+}
+
+#[test]
+fn ten_bombs_take_at_most_twice_the_memory_of_a_dense_array() {
+    let open = maps::noise(&mut Rng(1), 1000, 1000, 35);
+    let goal = Pos::new(999, 999);
+    let bomb = |pos: Pos, &open: &bool, &left: &u8| {
+        left.checked_sub((!open).into()).filter(|_| pos.manhattan(goal) != 3)
+    };
+    let used = measure(|| assert_eq!(Router::with_state(&open, (0, 0), 10, bomb).route_to(goal), Ok(None)));
+    println!("ten bombs {}", used.bytes_max);
+    // A hand loop has a byte for each cell in each of eleven states, and one for its map.
+    assert!(used.bytes_max <= 2 * 12_000_000);
+}
+
+#[test]
+fn a_long_clock_takes_memory_only_where_the_search_goes() {
+    let map = maps::noise(&mut Rng(1), 1000, 1000, 10);
+    let floor = maps::mainland(&map);
+    // Each cell is shut on one tick in eight.
+    let tick = |pos: Pos, &open: &bool, &now: &u16| {
+        let is_shut = (3 * pos.row + 5 * pos.col + usize::from(now)).is_multiple_of(8);
+        (open && !is_shut).then_some((now + 1) % 10_000)
+    };
+    for moves in [Neighbourhood::FOUR, Neighbourhood::EIGHT] {
+        let router = Router::with_state(&map, floor[0], 0, tick).neighbourhood(&moves).may_wait();
+        let used = measure(|| assert!(router.route_to(floor[floor.len() / 2 + 400]).unwrap().is_some()));
+        println!("clock {}", used.bytes_max);
+        // A dense array would take 10 GB.
+        assert!(used.bytes_max <= 64_000_000);
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Data structures that know nothing of grids.
 
+pub(crate) mod bucket_ring;
 pub(crate) mod interner;
 pub(crate) mod radix_heap;
 pub(crate) mod union_find;

@@ -153,19 +153,6 @@ impl<I: Copy + Default> RadixHeap<I> {
         Some((entry.key, entry.item))
     }
 
-    /// Another item whose key is the floor: the last key taken, unless that was below it.
-    #[inline(always)]
-    pub(crate) fn pop_equal(&mut self) -> Option<I> {
-        let head = &mut self.buckets.heads[low_digit(self.buckets.floor)];
-        if *head == NONE {
-            return None;
-        }
-        let entry = &mut self.entries[*head as usize];
-        let slot = mem::replace(head, entry.next);
-        entry.next = mem::replace(&mut self.spare, slot);
-        Some(entry.item)
-    }
-
     #[cold]
     fn pop_below_floor(&mut self) -> Option<u32> {
         self.below_floor.pop().map(|Reverse((_, slot))| slot)

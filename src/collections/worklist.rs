@@ -53,6 +53,25 @@ impl Worklist {
         debug_assert!(self.len <= table.len());
     }
 
+    /// For a table that keeps its own waiting bits: lists an entry, with no branch, if it `is_new`.
+    #[inline]
+    pub(crate) fn push_if(&mut self, entry: u32, is_new: bool) {
+        if self.len >= self.slots.len() {
+            grow(&mut self.slots, self.len + 1, usize::MAX);
+        }
+        self.slots[self.len] = entry;
+        self.len += usize::from(is_new);
+    }
+
+    /// Pops whichever of the newest `count` entries has the least key.
+    #[inline]
+    pub(crate) fn pop_least<K: Ord>(&mut self, count: usize, key: impl Fn(u32) -> K) -> Option<usize> {
+        let least =
+            (self.len.saturating_sub(count)..self.len).rev().min_by_key(|&slot| key(self.slots[slot]))?;
+        self.slots.swap(least, self.len - 1);
+        self.pop()
+    }
+
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<usize> {
         self.len = self.len.checked_sub(1)?;

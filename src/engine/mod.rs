@@ -21,6 +21,7 @@ pub use error::SearchError;
 pub(crate) use error::inside;
 pub use ground::Step;
 pub use planner::Planner;
+pub(crate) use router::route_on_layers;
 pub use router::{MovesFn, Node3, Router, Router3};
 pub use rule::{
     Access, CellPolicy, EntryCost, MovePolicy, Moves, Node, OpenIf, Reversible, StateRule, StepCost, Wave,

@@ -20,12 +20,31 @@ pub(super) const LEAST_POCKET: usize = 32;
 /// What one visit to a block costs, with its share of the reading. From profiles on game maps.
 pub(super) const WORK_PER_VISIT: usize = 16;
 
-/// How many nodes of one key the general kernel expands together. Measured on the races of rules with state.
-pub(super) mod batch {
-    pub(crate) const MOST_NODES: usize = 32;
-    pub(crate) const MOST_OFFERS: usize = 256;
-    /// With an estimate, batches start as single nodes, and grow by one each time that this many have been closed.
-    pub(crate) const CLOSED_PER_EXTRA_NODE: usize = 128;
+/// Dial's ring on a dense table of cell and state. Measured on the races of rules with state.
+pub(super) mod state_dial {
+    /// It takes over from the general kernel once so many nodes have earned a table of all the states so far, and
+    /// gives up if it needs twice as much. The first 16 MB come cheaply: the general kernel's nodes are then 1% of
+    /// the time that a full table takes.
+    pub(crate) fn marks_earned_by(nodes: usize) -> usize {
+        nodes.saturating_mul(256).min(nodes.saturating_mul(32).saturating_add(1 << 22))
+    }
+    /// And not before this many nodes for each row and column, in which an estimate may lead straight to the goal.
+    pub(crate) const NODES_PER_LINE: usize = 2;
+    /// It gives up once it has passed more buckets than this for each node: a heap is then faster.
+    pub(crate) const BUCKETS_PER_NODE: u64 = 64;
+    pub(crate) const BUCKETS_OF_GRACE: u64 = 1 << 14;
+    /// This bounds the moves that wait for their state to get a number.
+    pub(crate) const NODES_PER_CALL: usize = 256;
+}
+
+/// When a four-way route over uneven costs goes without an estimate. Measured on random costs, on which a cell
+/// then takes a fifth of the time.
+pub(super) mod unguided {
+    /// Of this many cells between the ends, the mean must cost so many times the least.
+    pub(crate) const SAMPLES: u64 = 16;
+    pub(crate) const MEAN_PER_LEAST: u64 = 2;
+    /// With dearer cells, too many buckets are empty.
+    pub(crate) const MOST_COST: u16 = 255;
 }
 
 /// When the detour levels start their second side, and when they give way to the intervals.
@@ -46,6 +65,22 @@ pub(super) mod hadlock {
     pub(crate) const VISITS_PER_LEVEL: usize = 8;
     /// Counted as loaded from the outset, so that the first few blocks do not decide.
     pub(crate) const BLOCKS_OF_GRACE: usize = 16;
+}
+
+/// The detour levels with a layer for each state. Measured on the races of rules with state.
+pub(super) mod layers {
+    /// They give up once they have done more work than this for each cell and state that they have reached.
+    pub(crate) const WORK_PER_CELL: usize = 64;
+    pub(crate) const WORK_OF_GRACE: usize = 1 << 14;
+    /// A tile takes as much memory as the general kernel does for about as many nodes as this is worth.
+    pub(crate) const WORK_PER_TILE: usize = 48;
+    pub(crate) const WORK_PER_READING: usize = 24;
+    /// To make a tile's detours, or to pass one class of its cells to another layer.
+    pub(crate) const WORK_PER_HANDOVER: usize = 8;
+    /// The search heads straight for the goal for this many visits to each block of the distance.
+    pub(crate) const DIVE_VISITS_PER_BLOCK: usize = 6;
+    /// Each time, it takes the best of so many of the newest tiles.
+    pub(crate) const DIVE_CHOICES: usize = 4;
 }
 
 /// The intervals give up once they have done more work than this for the cells that they have reached.

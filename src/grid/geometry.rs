@@ -124,6 +124,14 @@ impl Neighbourhood {
         }
     }
 
+    /// The most rows or columns that one move covers, and at least 1.
+    #[inline]
+    pub(crate) fn reach(&self) -> usize {
+        self.offsets
+            .iter()
+            .fold(1, |reach, (down, right)| down.unsigned_abs().max(right.unsigned_abs()).max(reach))
+    }
+
     /// The offset that undoes `offset` on a grid of this shape.
     pub(crate) fn undo(shape: Shape, (down, right): (isize, isize)) -> (isize, isize) {
         // `isize::MIN` has no opposite. One lap shorter lands on the same cell, or also off the grid.

@@ -77,6 +77,40 @@ impl Axis {
     fn is_on_the_seam(self, band: usize) -> bool {
         self.centre > 0 && (band == MIRRORED_BAND || band == self.centre_band)
     }
+
+    #[inline]
+    fn seam(self, band: usize) -> Seam {
+        match band {
+            MIRRORED_BAND => Seam::Inward,
+            _ if band == self.centre_band => Seam::Outward,
+            _ => Seam::None,
+        }
+    }
+
+    /// The band after one, and the band before it or across its seam.
+    #[inline]
+    fn beside(self, band: usize) -> [Option<usize>; 2] {
+        let before = match self.seam(band) {
+            Seam::None => Some(band - 1),
+            Seam::Inward => Some(self.centre_band),
+            Seam::Outward => (self.centre > 0).then_some(MIRRORED_BAND),
+        };
+        [(band + 2 != self.centre_band && band + 1 != self.end_band).then_some(band + 1), before]
+    }
+
+    #[inline]
+    fn gap(self, band: usize) -> usize {
+        band - if band < self.centre_band { MIRRORED_BAND } else { self.centre_band }
+    }
+}
+
+/// Whether a step over the top or the left edge of a block crosses a seam, and if so, which way it leads.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Seam {
+    #[default]
+    None,
+    Inward,
+    Outward,
 }
 
 /// Cells that have stepped across a seam.
@@ -118,7 +152,7 @@ impl MirroredLayout {
 
     /// The band of rows and the band of columns that hold a block.
     #[inline]
-    fn bands(self, block: usize) -> Pos {
+    pub(crate) fn bands(self, block: usize) -> Pos {
         let block = narrow(block);
         let stride = narrow(self.stride());
         Pos::new((block / stride) as usize, (block % stride) as usize)
@@ -147,19 +181,46 @@ impl MirroredLayout {
         [cross(self.rows, bands.row, self.stride(), TOP_EDGE), cross(self.cols, bands.col, 1, LEFT_EDGE)]
     }
 
+    /// The blocks below, to the right, above and to the left of one, across a seam too. The border is `None`.
     #[inline]
-    fn open_cells(self, map: &dyn Passability, bands: Pos) -> Option<u64> {
-        let rows = self.rows.window(bands.row)?;
-        let cols = self.cols.window(bands.col)?;
-        let mut open = map.open_block(Pos::new(rows.first, cols.first));
-        if rows.is_mirrored {
-            open = open.swap_bytes() >> (rows.overhang * SIDE);
-        }
-        if cols.is_mirrored {
-            let inside = LEFT_EDGE * (TOP_EDGE >> cols.overhang);
-            open = (open.reverse_bits().swap_bytes() >> cols.overhang) & inside;
-        }
-        Some(open)
+    pub(crate) fn beside(self, bands: Pos) -> [Option<usize>; 4] {
+        let [below, above] = self.rows.beside(bands.row).map(|row| Some(row? * self.stride() + bands.col));
+        let [right, left] = self.cols.beside(bands.col).map(|col| Some(bands.row * self.stride() + col?));
+        [below, right, above, left]
+    }
+
+    /// What lies beyond the top edge of a block, and beyond its left.
+    #[inline]
+    pub(crate) fn seams(self, bands: Pos) -> [Seam; 2] {
+        [self.rows.seam(bands.row), self.cols.seam(bands.col)]
+    }
+
+    /// How many whole blocks lie between one and the centre, down and across.
+    #[inline]
+    pub(crate) fn gaps(self, bands: Pos) -> [usize; 2] {
+        [self.rows.gap(bands.row), self.cols.gap(bands.col)]
+    }
+
+    /// Mirrors the sets of cells that `read` gives for the 8x8 cells at a position. The border has none.
+    #[inline]
+    pub(crate) fn read_mirrored<const N: usize>(
+        self,
+        bands: Pos,
+        read: impl FnOnce(Pos) -> [u64; N],
+    ) -> [u64; N] {
+        let (Some(rows), Some(cols)) = (self.rows.window(bands.row), self.cols.window(bands.col)) else {
+            return [0; N];
+        };
+        read(Pos::new(rows.first, cols.first)).map(|mut cells| {
+            if rows.is_mirrored {
+                cells = cells.swap_bytes() >> (rows.overhang * SIDE);
+            }
+            if cols.is_mirrored {
+                let inside = LEFT_EDGE * (TOP_EDGE >> cols.overhang);
+                cells = (cells.reverse_bits().swap_bytes() >> cols.overhang) & inside;
+            }
+            cells
+        })
     }
 }
 
@@ -167,7 +228,7 @@ impl Layout for MirroredLayout {
     #[inline]
     fn read(&self, map: &dyn Passability, block: usize, mut store: impl FnMut(usize, Block)) {
         let bands = self.bands(block);
-        let open = self.open_cells(map, bands).unwrap_or(0);
+        let [open] = self.read_mirrored(bands, |origin| [map.open_block(origin)]);
         let on_a_seam = self.rows.is_on_the_seam(bands.row) || self.cols.is_on_the_seam(bands.col);
         store(block, Block { open, special: 0, on_a_seam });
     }

@@ -6,6 +6,6 @@ mod spans;
 mod table;
 
 pub(crate) use layout::{BlockLayout, InStrips, RowShift};
-pub(crate) use mirrored::MirroredLayout;
+pub(crate) use mirrored::{MirroredLayout, Seam};
 pub(crate) use spans::SpanLayout;
 pub(crate) use table::{Block, BlockTable};

@@ -5,7 +5,6 @@
 #![expect(clippy::inline_always, reason = "these run for every move, and mostly return at once")]
 
 use alloc::vec::Vec;
-use core::cell::Cell;
 
 use crate::budget::{Budget, Refused};
 use crate::collections::interner::Interner;
@@ -59,22 +58,6 @@ fn page_of(directory: &[u32], pages_per_state: u32, Place { cell, state }: Place
     page.map_or(usize::MAX, |&page| (page as usize).wrapping_sub(1))
 }
 
-/// The pages that exist, for a loop that keeps them in registers.
-#[derive(Clone, Copy)]
-pub(super) struct Pages<'a> {
-    per_state: u32,
-    directory: &'a [u32],
-    marks: &'a [Cell<[Mark; PAGE]>],
-}
-
-impl<'a> Pages<'a> {
-    #[inline(always)]
-    pub(super) fn get(self, place: Place) -> Option<&'a Cell<Mark>> {
-        let page: &Cell<[Mark]> = self.marks.get(page_of(self.directory, self.per_state, place))?;
-        Some(&page.as_slice_of_cells()[place.cell as usize % PAGE])
-    }
-}
-
 impl Marks {
     /// Forgets the last search, in time with what that touched, and fits the table to a grid.
     pub(crate) fn begin(&mut self, cells: usize, budget: &Budget) {
@@ -88,12 +71,6 @@ impl Marks {
         let affordable = budget.limits.bytes / 16 / bytes_per_state;
         self.paged_states = (MOST_ENTRIES / pages_per_state).clamp(1, MOST_PAGED_STATES).min(affordable);
         self.pages_per_state = narrow(pages_per_state);
-    }
-
-    #[inline]
-    pub(super) fn pages(&mut self) -> Pages<'_> {
-        let marks = Cell::from_mut(self.pages.as_mut_slice()).as_slice_of_cells();
-        Pages { per_state: self.pages_per_state, directory: &self.directory, marks }
     }
 
     /// The mark of a place, if it is on a page that exists.

@@ -5,7 +5,6 @@
 //! cost, with no estimate, they wait in the closed list itself and need no heap.
 #![expect(clippy::inline_always, reason = "these run for every move")]
 
-mod batch;
 mod cost_table;
 mod marks;
 
@@ -13,10 +12,8 @@ use alloc::vec::Vec;
 use core::hash::Hash;
 use core::mem;
 
-use self::batch::BatchMemory;
-pub(crate) use self::batch::{ExpandBatch, Offers};
 use self::cost_table::CostTable;
-pub(crate) use self::marks::Place;
+pub(crate) use self::marks::{Marks, Place};
 use super::error::SearchError;
 use crate::budget::{Budget, Refused, WORK_PER_NODE};
 use crate::collections::interner::Interner;
@@ -40,14 +37,8 @@ pub(crate) trait Expand<S> {
     fn expand(&self, from: Pos, frontier: &mut Frontier<'_, S>);
 }
 
-/// A rule, in one of the two forms that the general kernel runs.
-pub(crate) enum Expansion<'a, S> {
-    Singly(&'a dyn Expand<S>),
-    InBatches(&'a dyn ExpandBatch<S>),
-}
-
 /// A node that has just been closed.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Closed {
     pub(crate) pos: Pos,
     pub(crate) place: Place,
@@ -86,7 +77,6 @@ pub(crate) struct FrontierMemory {
     heap: RadixHeap<OpenNode>,
     /// Each place that was first met by a move over the limit.
     over_limit: Vec<Place>,
-    batch: BatchMemory,
 }
 
 /// Never more than the cost from a position and a state to the nearest goal.
@@ -296,17 +286,11 @@ impl<'a, S: Clone + Eq + Hash> Frontier<'a, S> {
             number: narrow(self.closed),
         };
         self.closed += 1;
-        self.set_out_from(node);
-        Ok(Some(node))
-    }
-
-    /// Makes `node` the one that moves are offered from.
-    #[inline(always)]
-    fn set_out_from(&mut self, node: Closed) {
-        self.paid = node.paid;
-        self.state = node.place.state;
+        self.paid = cost;
+        self.state = place.state;
         self.parent = node.number;
-        self.room = self.careless_below().saturating_sub(node.paid);
+        self.room = self.careless_below().saturating_sub(cost);
+        Ok(Some(node))
     }
 
     /// An arrival that costs less than this fits a mark and the limit, and need not be kept.

@@ -2,11 +2,13 @@
 //! request, and fields of ranks.
 
 mod aim;
+mod bearing;
 mod cell_map;
 mod cost_map;
 mod descent;
 mod edge;
 mod entry_costs;
+mod entry_rule;
 mod expander;
 mod heuristic;
 mod kept;
@@ -28,11 +30,13 @@ mod weights;
 pub use expander::Step;
 
 pub(super) use aim::Aim;
+pub(super) use bearing::Bearing;
 pub(super) use cell_map::{CellMap, CellMapBuilder, CellMapIter};
 pub(super) use cost_map::{Code, CostMap};
 pub(super) use descent::{Searched, Slope, cross_free_ground};
 pub(super) use edge::{Edge, Edges, Way};
 pub(super) use entry_costs::{Cheapest, EntryCosts};
+pub(super) use entry_rule::EntryRule;
 pub(super) use expander::Expander;
 pub(super) use kept::{Codes, Kept};
 pub(super) use least_cost::{LeastCost, least_of_all};

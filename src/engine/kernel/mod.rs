@@ -15,6 +15,7 @@ pub(super) mod intervals;
 pub(super) mod jump_points;
 pub(super) mod repair;
 pub(super) mod shadowcast;
+pub(super) mod state_dial;
 pub(super) mod sweep;
 pub(super) mod tiny_bfs;
 

@@ -16,3 +16,4 @@ pub use closure::MovesFn;
 pub use volume::{Node3, Router3};
 
 pub(super) use request::Request;
+pub(crate) use stateful::route_on_layers;

@@ -65,6 +65,8 @@ where
 
     /// A cheapest route to a node that `is_goal` accepts. See [`MovePolicy`] for an example.
     ///
+    /// Under [`with_state`](Self::with_state) or [`with_steps`](Self::with_steps), it may be asked about a node again.
+    ///
     /// # Errors
     /// Those of [every query](Self#errors), or if the cost limit stops the search.
     pub fn route_until(

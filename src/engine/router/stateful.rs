@@ -4,8 +4,11 @@ use alloc::borrow::Cow;
 use core::hash::Hash;
 
 use super::builder::Router;
-use crate::engine::ground::Step;
+use crate::budget::Limits;
+use crate::engine::answer::Route;
+use crate::engine::ground::{Step, Trip};
 use crate::engine::rule::{Judge, OnEntry, OnStep, StateRule};
+use crate::engine::strategy::stateful;
 use crate::grid::{Grid, Neighbourhood, Pos};
 
 impl<'a, T, S: Clone + Eq + Hash, F: Fn(Pos, &T, &S) -> Option<S>>
@@ -99,7 +102,20 @@ impl<'a, T, S: Clone + Eq + Hash, J: Judge<T, S>> Router<'a, T, StateRule<'a, T,
     /// ```
     #[doc(alias("stay", "idle", "pause"))]
     pub fn may_wait(mut self) -> Self {
-        self.policy.gait.may_wait = true;
+        self.policy.gait.allow_waiting();
         self
     }
+}
+
+/// A route of [`Router::with_state`], if the layers of blocks find one within the limits. No other kernel is compiled.
+pub(crate) fn route_on_layers<T, S: Clone + Eq + Hash>(
+    grid: Grid<T, &[T]>,
+    [start, goal]: [Pos; 2],
+    state: S,
+    limits: Limits,
+    rule: impl Fn(Pos, &T, &S) -> Option<S>,
+) -> Option<Route<S>> {
+    let moves = &Neighbourhood::FOUR;
+    let trip = Trip { shape: grid.shape(), moves, starts: &[start], paid: &[], goals: &[goal], limit: None };
+    stateful::only_on_layers(&StateRule::new(grid, OnEntry(rule)), trip, &[state], limits)
 }

@@ -4,9 +4,10 @@ use core::fmt;
 use core::hash::Hash;
 
 use super::gait::Gait;
+use super::offers::ExpandBatch;
 use crate::engine::error::inside;
-use crate::engine::frontier::{Expand, ExpandBatch, Frontier};
-use crate::engine::ground::Terrain;
+use crate::engine::frontier::{Expand, Frontier};
+use crate::engine::ground::{EntryRule, Terrain};
 use crate::grid::{Grid, Neighbourhood, Pos};
 
 /// A rule for the moves of a [`Router`](crate::Router).
@@ -84,7 +85,10 @@ pub trait MovePolicy<T> {
 /// A [`StateRule`](crate::StateRule), with its types erased but for the state. Users can neither name nor make one.
 pub struct Stateful<'a, S> {
     pub(crate) gait: &'a Gait<'a>,
+    pub(crate) singly: &'a dyn Expand<S>,
     pub(crate) batches: &'a dyn ExpandBatch<S>,
+    /// If it looks only at the cell that is entered.
+    pub(crate) entries: Option<&'a dyn EntryRule<S>>,
 }
 
 impl<S> fmt::Debug for Stateful<'_, S> {

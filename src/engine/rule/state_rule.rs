@@ -7,8 +7,10 @@ use core::marker::PhantomData;
 
 use super::gait::Gait;
 use super::move_policy::{MovePolicy, Moves, Node, Stateful};
-use crate::engine::frontier::{Closed, ExpandBatch, Offers};
-use crate::engine::ground::Step;
+use super::offers::{ExpandBatch, Offers, Open};
+use crate::bitmap::bits::{self, SIDE};
+use crate::engine::frontier::{Expand, Frontier};
+use crate::engine::ground::{Bearing, EntryRule, Step};
 use crate::grid::{Corners, Grid, Pos};
 
 /// Either kind of closure. Users can neither name nor implement it.
@@ -18,6 +20,11 @@ pub trait Judge<T, S> {
 
     /// The state after a step, and the step's cost.
     fn judge(&self, step: Step<'_, T>, state: &S) -> Option<(S, u64)>;
+
+    /// The state after entering a cell, if that is all that the rule looks at.
+    fn enter(&self, _: Pos, _: &T, _: &S) -> Option<S> {
+        None
+    }
 }
 
 #[derive(Debug)]
@@ -29,6 +36,11 @@ impl<T, S, F: Fn(Pos, &T, &S) -> Option<S>> Judge<T, S> for OnEntry<F> {
     #[inline(always)]
     fn judge(&self, step: Step<'_, T>, state: &S) -> Option<(S, u64)> {
         self.0(step.to, step.to_cell, state).map(|next| (next, 1))
+    }
+
+    #[inline(always)]
+    fn enter(&self, pos: Pos, cell: &T, state: &S) -> Option<S> {
+        self.0(pos, cell, state)
     }
 }
 
@@ -58,63 +70,19 @@ impl<'a, T, S, J: Judge<T, S>> StateRule<'a, T, S, J> {
         Self { grid, gait: Gait::new(grid.shape(), J::IS_ON_ENTRY.into()), judge, state: PhantomData }
     }
 
-    /// What the rule says of entering a cell from nowhere, or of staying on it.
+    /// Where a move leads, if it is legal, in which state and for what price.
     #[inline(always)]
-    fn on_the_spot(&self, pos: Pos, cell: &T, state: &S) -> Option<(S, u64)> {
-        self.judge.judge(Step { from: pos, to: pos, from_cell: cell, to_cell: cell, offset: (0, 0) }, state)
-    }
-
-    /// Passes on each legal move: its number, the position and the index that it leads to, its state and its cost.
-    #[inline(always)]
-    fn each_move(
-        &self,
-        from: Pos,
-        index: usize,
-        state: &S,
-        mut take: impl FnMut(usize, (Pos, usize), S, u64),
-    ) {
-        let Gait { expander, may_wait, .. } = &self.gait;
-        let shape = self.grid.shape();
-        let cells = self.grid.as_slice();
-        let from_cell = &cells[index];
-        // Macros, because the compiler would leave closures as they are, with offsets that are no constants.
-        macro_rules! ask {
-            ($to:expr, $index:expr, $offset:expr) => {
-                self.judge
-                    .judge(Step { from, to: $to, from_cell, to_cell: &cells[$index], offset: $offset }, state)
-            };
+    fn try_move(&self, from: Pos, offset: (isize, isize), state: &S) -> Option<(Pos, S, u64)> {
+        let moves = &self.gait.expander.moves;
+        let mut to = from.shifted(offset);
+        if !self.grid.shape().contains(to) {
+            to = self.grid.shape().step_across_edge(from, offset, moves.wrap())?;
         }
-        macro_rules! offer {
-            ($number:expr, $to:expr, $index:expr, $offset:expr) => {
-                if let Some((next, price)) = ask!($to, $index, $offset) {
-                    take($number, ($to, $index), next, price);
-                }
-            };
+        if moves.corners() != Corners::Always && !self.passes_corner([from, to], offset, state) {
+            return None;
         }
-        let is_inland =
-            from.row > 0 && from.col > 0 && from.row + 1 < shape.rows && from.col + 1 < shape.cols;
-        if is_inland && self.gait.is_four_way() && !may_wait {
-            offer!(0, from.shifted((-1, 0)), index - shape.cols, (-1, 0));
-            offer!(1, from.shifted((0, -1)), index - 1, (0, -1));
-            offer!(2, from.shifted((0, 1)), index + 1, (0, 1));
-            offer!(3, from.shifted((1, 0)), index + shape.cols, (1, 0));
-            return;
-        }
-        let offsets = expander.moves.offsets();
-        let minds_corners = expander.moves.corners() != Corners::Always;
-        for number in 0..offsets.len() + usize::from(*may_wait) {
-            let offset = offsets.get(number).copied().unwrap_or((0, 0));
-            let mut to = from.shifted(offset);
-            if !shape.contains(to) {
-                let Some(across) = shape.step_across_edge(from, offset, expander.moves.wrap()) else {
-                    continue;
-                };
-                to = across;
-            }
-            if !minds_corners || self.passes_corner([from, to], offset, state) {
-                offer!(number, to, shape.index(to), offset);
-            }
-        }
+        let step = Step { from, to, from_cell: self.grid.cell(from), to_cell: self.grid.cell(to), offset };
+        self.judge.judge(step, state).map(|(next, price)| (to, next, price))
     }
 
     #[inline(never)]
@@ -134,32 +102,116 @@ impl<'a, T, S, J: Judge<T, S>> StateRule<'a, T, S, J> {
 }
 
 impl<T, S: Eq + Hash, J: Judge<T, S>> ExpandBatch<S> for StateRule<'_, T, S, J> {
-    fn most_moves(&self) -> usize {
-        self.gait.expander.moves.offsets().len() + 1
-    }
-
-    fn expand(&self, nodes: &[Closed], offers: Offers<'_, S>) -> usize {
+    fn expand(&self, nodes: &[Open], bearing: &Bearing<'_>, offers: Offers<'_, S>) -> bool {
         // As a local, it stays in registers.
         let mut offers = offers;
+        let shape = self.grid.shape();
+        let cells = self.grid.as_slice();
+        let offsets = self.gait.offsets();
+        let is_four_way = self.gait.is_four_way() && !self.gait.may_wait && bearing.is_cheap();
+        let minds_corners = self.gait.expander.moves.corners() != Corners::Always;
+        let inland =
+            [shape.rows, shape.cols].map(|size| size.saturating_sub(bearing.reach.saturating_mul(2)));
         for node in nodes {
-            self.each_move(
-                node.pos,
-                node.place.cell as usize,
-                &offers.states[node.place.state as usize],
-                #[inline(always)]
-                |number, to, next, price| offers.offer(node, number, to, next, price),
-            );
+            if offers.is_stale(node) {
+                continue;
+            }
+            let index = node.place.cell as usize;
+            let from = shape.pos(index);
+            let state = &offers.states[node.place.state as usize];
+            let is_inland = from.row.wrapping_sub(bearing.reach) < inland[0]
+                && from.col.wrapping_sub(bearing.reach) < inland[1];
+            // A macro, because the compiler would leave a closure as it is, with an offset that is no constant.
+            macro_rules! offer {
+                ($number:expr, $offset:expr, $cell:expr, $rise:expr) => {
+                    let offset: (isize, isize) = $offset;
+                    let to = from.shifted(offset);
+                    let cell = $cell;
+                    let step = Step { from, to, from_cell: &cells[index], to_cell: &cells[cell], offset };
+                    if let Some((next, price)) = self.judge.judge(step, state) {
+                        offers.offer(node, $number, (cell, next, price), || $rise(to, offset, price));
+                    }
+                };
+            }
+            if is_inland && is_four_way {
+                let rise = |_, offset, price| bearing.rise_of_step(from, offset, price);
+                offer!(0, (-1, 0), index - shape.cols, rise);
+                offer!(1, (0, -1), index - 1, rise);
+                offer!(2, (0, 1), index + 1, rise);
+                offer!(3, (1, 0), index + shape.cols, rise);
+                continue;
+            }
+            let estimate = bearing.estimate(from);
+            let rise = |to, _, price: u64| (price + bearing.estimate(to)).wrapping_sub(estimate);
+            if is_inland && !minds_corners {
+                for (number, (&offset, &jump)) in offsets.iter().zip(offers.jumps).enumerate() {
+                    offer!(number, offset, index.wrapping_add_signed(jump), rise);
+                }
+                continue;
+            }
+            for (number, &offset) in offsets.iter().enumerate() {
+                if let Some((to, next, price)) = self.step(from, offset, state) {
+                    offers.offer(node, number, (shape.index(to), next, price), || rise(to, offset, price));
+                }
+            }
         }
-        offers.kept
+        !offers.has_failed
+    }
+
+    #[inline(never)]
+    fn step(&self, from: Pos, offset: (isize, isize), state: &S) -> Option<(Pos, S, u64)> {
+        self.try_move(from, offset, state)
     }
 }
 
-impl<T, S: Eq + Hash, J: Judge<T, S>> MovePolicy<T> for StateRule<'_, T, S, J> {
+impl<T, S: Clone + Eq + Hash, J: Judge<T, S>> Expand<S> for StateRule<'_, T, S, J> {
+    fn expand(&self, from: Pos, frontier: &mut Frontier<'_, S>) {
+        for &offset in self.gait.offsets() {
+            if let Some((to, next, price)) = self.try_move(from, offset, frontier.state()) {
+                frontier.offer(to, next, Some(price));
+            }
+        }
+    }
+}
+
+impl<T, S: Clone + Eq, J: Judge<T, S>> EntryRule<S> for StateRule<'_, T, S, J> {
+    fn enter(&self, pos: Pos, state: &S) -> Option<S> {
+        self.judge.enter(pos, self.grid.cell(pos), state)
+    }
+
+    fn sort_block(&self, origin: Pos, state: &S, expected: &S) -> [u64; 2] {
+        let shape = self.grid.shape();
+        // At the edges it reads cells that are inside, and drops them afterwards.
+        let col = origin.col.min(shape.cols - SIDE);
+        let first = |down: usize| Pos::new((origin.row + down).min(shape.rows - 1), col);
+        let cells = self.grid.as_slice();
+        let (state, expected) = (state.clone(), expected.clone());
+        let mut bytes = [[0; SIDE]; SIDE];
+        // Column by column, the loop is too long to be unrolled. Only then is a rule that branches vectorised.
+        macro_rules! read {
+            ($($down:literal)*) => {
+                let rows = [$(&cells[shape.index(first($down))..][..SIDE]),*];
+                for along in 0..SIDE {$(
+                    let verdict = self.judge.enter(Pos::new(first($down).row, col + along), &rows[$down][along], &state);
+                    let is_open = u8::from(verdict.is_some());
+                    let next = verdict.unwrap_or_else(|| state.clone());
+                    let keeps = u8::from(next == state);
+                    bytes[$down][along] = (keeps ^ 1) | ((keeps | u8::from(next == expected)) & is_open) << 1;
+                )*}
+            };
+        }
+        read!(0 1 2 3 4 5 6 7);
+        let inside = bits::top_left(shape.rows - origin.row, shape.cols - origin.col);
+        bits::pack_planes(|row| bytes[row]).map(|cells| cells >> (origin.col - col) & inside)
+    }
+}
+
+impl<T, S: Clone + Eq + Hash, J: Judge<T, S>> MovePolicy<T> for StateRule<'_, T, S, J> {
     type State = S;
 
     fn moves(&self, node: Node<'_, T, S>, out: &mut Moves<S>) {
-        let index = self.grid.shape().index(node.pos);
-        self.each_move(node.pos, index, node.state, |_, (to, _), next, price| out.push(to, next, price));
+        let moves = self.gait.offsets().iter().filter_map(|&offset| self.step(node.pos, offset, node.state));
+        moves.for_each(|(to, next, price)| out.push(to, next, price));
     }
 
     fn estimate(&self, from: Pos, _: &S, goal: Pos) -> u64 {
@@ -168,7 +220,9 @@ impl<T, S: Eq + Hash, J: Judge<T, S>> MovePolicy<T> for StateRule<'_, T, S, J> {
 
     fn moves_from_outside(&self, grid: &Grid<T, &[T]>, state: &S, out: &mut Moves<S>) {
         for pos in grid.rim(&self.gait.expander.moves) {
-            if let Some((next, price)) = self.on_the_spot(pos, &grid[pos], state) {
+            let step =
+                Step { from: pos, to: pos, from_cell: &grid[pos], to_cell: &grid[pos], offset: (0, 0) };
+            if let Some((next, price)) = self.judge.judge(step, state) {
                 out.push(pos, next, price);
             }
         }
@@ -176,7 +230,12 @@ impl<T, S: Eq + Hash, J: Judge<T, S>> MovePolicy<T> for StateRule<'_, T, S, J> {
 
     #[inline]
     fn __stateful(&self) -> Option<Stateful<'_, S>> {
-        Some(Stateful { gait: &self.gait, batches: self })
+        Some(Stateful {
+            gait: &self.gait,
+            singly: self,
+            batches: self,
+            entries: if J::IS_ON_ENTRY { Some(self) } else { None },
+        })
     }
 }
 

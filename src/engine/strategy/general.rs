@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 use core::hash::Hash;
 
+pub(crate) use super::end::End;
 use super::probe::Kernel;
 use super::workspace::Workspace;
-use super::{fields, priced};
+use super::{fields, priced, stateful};
 use crate::engine::answer::{Field, Route, StateGraph};
 use crate::engine::error::SearchError;
-use crate::engine::frontier::{Closed, Estimate, Expansion, Frontier, Place};
+use crate::engine::frontier::{Closed, Estimate, Expand, Frontier, Place};
 use crate::engine::ground::{Aim, LeastCost, Reversed, Searched, Slope, Terrain, Trip, Way};
 use crate::engine::kernel::Outcome;
 use crate::engine::kernel::best_first;
@@ -27,15 +28,6 @@ pub(crate) enum Rule<'a, S> {
     Stateful(Stateful<'a, S>),
 }
 
-/// What ends a route, besides that there is none.
-pub(crate) enum End<'a, S> {
-    AnyGoal,
-    /// A node that the closure accepts, given its position, state and cost. The goals only guide the search.
-    Accepted(&'a mut dyn FnMut(Pos, &S, u64) -> bool),
-    /// The lone goal, or else the node that is closest to it.
-    Closest,
-}
-
 /// The goals are sorted.
 #[inline(always)]
 #[expect(clippy::inline_always, reason = "a program then holds only the kernels for its own kind of rule")]
@@ -50,10 +42,14 @@ pub(crate) fn route<S: Clone + Eq + Hash>(
         Rule::Terrain(terrain) => terrain,
         Rule::Listed(listing) => {
             let to_nearest = |pos: Pos, state: &S| listing.estimate(pos, state, trip.goals);
-            let guide = Guide::Fixed(&to_nearest);
-            return by_best_first(&Expansion::Singly(listing), &guide, trip, origins, end, workspace);
+            return by_best_first(listing, &Guide::Fixed(&to_nearest), trip, origins, end, workspace);
         }
-        Rule::Stateful(ref rule) => return with_state(rule, trip, origins, end, workspace),
+        Rule::Stateful(ref rule) => {
+            let to_nearest = |pos: Pos, _: &S| rule.gait.estimate(pos, trip.goals);
+            return stateful::route(rule, trip, origins, end, workspace, &|rule, end, workspace| {
+                by_best_first(rule, &Guide::Fixed(&to_nearest), trip, origins, end, workspace)
+            });
+        }
     };
     let Some(state) = origins.states.first() else { return Ok(None) };
     let route = match end {
@@ -69,18 +65,6 @@ pub(crate) fn route<S: Clone + Eq + Hash>(
     Ok(route?.map(|route| route.in_state(state)))
 }
 
-fn with_state<S: Clone + Eq + Hash>(
-    rule: &Stateful<'_, S>,
-    trip: Trip<'_>,
-    origins: &Origins<'_, S>,
-    end: End<'_, S>,
-    workspace: &mut Workspace<'_>,
-) -> Answer<S> {
-    let to_nearest = |pos: Pos, _: &S| rule.gait.estimate(pos, trip.goals);
-    let guide = if rule.gait.least > 0 { Guide::Fixed(&to_nearest) } else { Guide::None };
-    by_best_first(&Expansion::InBatches(rule.batches), &guide, trip, origins, end, workspace)
-}
-
 pub(crate) fn over_terrain(
     terrain: Terrain<'_>,
     trip: Trip<'_>,
@@ -94,8 +78,7 @@ pub(crate) fn over_terrain(
             _ => {}
         }
     }
-    let rule = &Expansion::Singly(&terrain);
-    by_best_first(rule, &Guide::Terrain(terrain), trip, &Origins::stateless(trip), end, workspace)
+    by_best_first(&terrain, &Guide::Terrain(terrain), trip, &Origins::stateless(trip), end, workspace)
 }
 
 /// Where the estimate comes from.
@@ -103,7 +86,6 @@ enum Guide<'a, S> {
     /// From the least cost, which is looked for as the search goes.
     Terrain(Terrain<'a>),
     Fixed(Estimate<'a, S>),
-    None,
 }
 
 /// The closed node that is closest to a goal. The fields are in the order of their importance.
@@ -115,14 +97,14 @@ struct Closest {
 }
 
 fn by_best_first<S: Clone + Eq + Hash>(
-    rule: &Expansion<'_, S>,
+    rule: &dyn Expand<S>,
     guide: &Guide<'_, S>,
     trip: Trip<'_>,
     origins: &Origins<'_, S>,
     mut end: End<'_, S>,
     workspace: &mut Workspace<'_>,
 ) -> Answer<S> {
-    let is_guided = (1..=MOST_GUIDING_GOALS).contains(&trip.goals.len()) && !matches!(guide, Guide::None);
+    let is_guided = (1..=MOST_GUIDING_GOALS).contains(&trip.goals.len());
     let terrain = if let Guide::Terrain(terrain) = *guide { Some(terrain) } else { None };
     let mut least_cost = terrain.filter(|_| is_guided).map(|terrain| LeastCost::new(terrain, trip, 0));
     let settles = matches!(end, End::Closest);
@@ -235,10 +217,8 @@ pub(crate) fn costs<S: Clone + Eq + Hash>(
 ) -> Result<Field, SearchError> {
     match *rule {
         Rule::Terrain(terrain) => terrain_field(terrain, trip, Way::Into, workspace),
-        Rule::Listed(listing) => field_by_best_first(&Expansion::Singly(listing), trip, origins, workspace),
-        Rule::Stateful(ref rule) => {
-            field_by_best_first(&Expansion::InBatches(rule.batches), trip, origins, workspace)
-        }
+        Rule::Listed(listing) => field_by_best_first(listing, trip, origins, workspace),
+        Rule::Stateful(ref rule) => field_by_best_first(rule.singly, trip, origins, workspace),
     }
 }
 
@@ -264,7 +244,7 @@ fn terrain_field(
     workspace: &mut Workspace<'_>,
 ) -> Result<Field, SearchError> {
     let reversed = Reversed(terrain);
-    let rule = &Expansion::Singly(if back == Way::Into { &terrain } else { &reversed });
+    let rule: &dyn Expand<()> = if back == Way::Into { &terrain } else { &reversed };
     let general = &mut |most_nodes: usize, workspace: &mut Workspace<'_>| {
         let limits = workspace.budget.limits;
         workspace.budget.limits.nodes = limits.nodes.min(most_nodes);
@@ -280,7 +260,7 @@ fn terrain_field(
 }
 
 fn field_by_best_first<S: Clone + Eq + Hash>(
-    rule: &Expansion<'_, S>,
+    rule: &dyn Expand<S>,
     trip: Trip<'_>,
     origins: &Origins<'_, S>,
     workspace: &mut Workspace<'_>,
@@ -299,24 +279,17 @@ pub(crate) fn state_graph<S: Clone + Eq + Hash>(
 ) -> Result<StateGraph<S>, SearchError> {
     match *rule {
         Rule::Terrain(terrain) => {
-            let mut graph = graph_by_best_first(
-                &Expansion::Singly(&terrain),
-                trip,
-                &Origins::stateless(trip),
-                workspace,
-            )?;
+            let mut graph = graph_by_best_first(&terrain, trip, &Origins::stateless(trip), workspace)?;
             graph.straighten(terrain, &mut workspace.budget)?;
             Ok(graph.in_state(origins.states.first(), &mut workspace.budget)?)
         }
-        Rule::Listed(listing) => graph_by_best_first(&Expansion::Singly(listing), trip, origins, workspace),
-        Rule::Stateful(ref rule) => {
-            graph_by_best_first(&Expansion::InBatches(rule.batches), trip, origins, workspace)
-        }
+        Rule::Listed(listing) => graph_by_best_first(listing, trip, origins, workspace),
+        Rule::Stateful(ref rule) => graph_by_best_first(rule.singly, trip, origins, workspace),
     }
 }
 
 fn graph_by_best_first<S: Clone + Eq + Hash>(
-    rule: &Expansion<'_, S>,
+    rule: &dyn Expand<S>,
     trip: Trip<'_>,
     origins: &Origins<'_, S>,
     workspace: &mut Workspace<'_>,

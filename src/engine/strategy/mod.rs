@@ -5,6 +5,7 @@
 //! serves every case: `cell_bfs` where steps count, and `best_first` where costs do.
 
 pub(super) mod areas;
+mod end;
 pub(super) mod fields;
 pub(super) mod fill;
 pub(super) mod flow;
@@ -12,6 +13,7 @@ pub(super) mod general;
 pub(super) mod priced;
 mod probe;
 mod scratch;
+pub(super) mod stateful;
 pub(super) mod steps;
 pub(super) mod volume;
 mod workspace;

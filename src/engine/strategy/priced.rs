@@ -10,8 +10,9 @@ use crate::engine::answer::Route;
 use crate::engine::ground::{
     Aim, CostMap, EntryCosts, LeastCost, Prepared, Stops, Terrain, Trip, Way, Weights,
 };
+use crate::engine::kernel::a_star::{self, unguided};
 use crate::engine::kernel::jump_points::{self, JumpRule, Patches};
-use crate::engine::kernel::{Attempt, GaveUp, Outcome, a_star, corridors};
+use crate::engine::kernel::{Attempt, GaveUp, Outcome, corridors};
 use crate::engine::tuning::MOST_GUIDING_GOALS;
 use crate::engine::tuning::jump_points::{CELLS_PER_STOP, WORK_PER_GRID_CELL};
 use crate::grid::{Connectivity, Corners, Neighbourhood, Pos};
@@ -27,7 +28,7 @@ pub(super) fn route(terrain: Terrain<'_>, trip: Trip<'_>, workspace: &mut Worksp
         Some(prepared) => cascade.on_prepared(prepared),
         None => cascade.as_if_even(cost),
     };
-    match by_bits.or_else(|GaveUp| cascade.by_field()).or_else(|GaveUp| cascade.by_a_star())? {
+    match by_bits.or_else(|GaveUp| cascade.by_field()).or_else(|GaveUp| cascade.by_cells())? {
         // Only the general kernel can tell whether the starts reach anything beyond the limit.
         Outcome::Unreachable if trip.limit.is_some() => Ok(Outcome::OverLimit),
         outcome => Ok(outcome),
@@ -237,6 +238,31 @@ impl<'a> Cascade<'a, '_> {
         let nearest = trip.goals.iter().filter_map(|&goal| Some((field.get(goal)?, goal))).min();
         let Some((cost, goal)) = nearest else { return Ok(Outcome::Unreachable) };
         Ok(Outcome::Found(Route::new(cost, field.way(goal, false).ok_or(GaveUp)?)))
+    }
+
+    /// Where the estimate is weak, it is faster to go without. A* also gives up at a cell that is free.
+    fn by_cells(&mut self) -> Attempt<Route> {
+        let Self { terrain, costs, connectivity, trip, .. } = *self;
+        let paid = self.most_paid();
+        let fits = connectivity == Connectivity::Four
+            && terrain.expander.links.is_empty()
+            && trip.paid.iter().all(|&own| own == paid)
+            && self.starts_are_open();
+        if !fits {
+            return self.by_a_star();
+        }
+        self.least_cost.take_known();
+        let is_weak = terrain.prepared.is_none_or(|prepared| prepared.landmarks.count == 0)
+            && unguided::suits(costs, [trip.starts[0], trip.goals[0]], self.least_cost.least());
+        if !is_weak && let Ok(outcome) = self.by_a_star() {
+            return Ok(outcome);
+        }
+        let attempt = self.workspace.attempt(
+            Kernel::Unguided,
+            |scratch| &mut scratch.a_star,
+            |memory, budget| unguided::route(memory, terrain, trip, paid, budget),
+        );
+        attempt.or_else(|GaveUp| if is_weak { self.by_a_star() } else { Err(GaveUp) })
     }
 
     fn by_a_star(&mut self) -> Attempt<Route> {

@@ -3,6 +3,7 @@ use core::fmt;
 use super::fill::FieldMemory;
 use super::probe::Probe;
 use crate::bitmap::tiles::BitTiles;
+use crate::collections::bucket_ring::BucketRing;
 use crate::engine::frontier::FrontierMemory;
 use crate::engine::kernel::a_star::AStarMemory;
 use crate::engine::kernel::bidirectional::BidirectionalMemory;
@@ -11,8 +12,10 @@ use crate::engine::kernel::cell_bfs::CellBfs;
 use crate::engine::kernel::corridors::CorridorMemory;
 use crate::engine::kernel::flood::FloodMemory;
 use crate::engine::kernel::hadlock::HadlockMemory;
+use crate::engine::kernel::hadlock::layers::LayerMemory;
 use crate::engine::kernel::intervals::IntervalMemory;
 use crate::engine::kernel::jump_points::JumpMemory;
+use crate::engine::rule::Open;
 
 /// Working memory to keep between queries, so that they need not allocate it each time.
 ///
@@ -36,6 +39,7 @@ use crate::engine::kernel::jump_points::JumpMemory;
 #[derive(Default)]
 pub struct Scratch {
     pub(super) hadlock: HadlockMemory,
+    pub(super) layers: LayerMemory,
     pub(super) intervals: IntervalMemory,
     pub(super) block_bfs: BlockBfsMemory,
     pub(super) corridors: CorridorMemory,
@@ -43,6 +47,7 @@ pub struct Scratch {
     pub(super) cell_bfs: CellBfs,
     pub(super) field: FieldMemory,
     pub(super) frontier: FrontierMemory,
+    pub(super) state_dial: BucketRing<Open>,
     pub(super) a_star: AStarMemory,
     pub(super) bidirectional: BidirectionalMemory,
     pub(super) jump_points: (JumpMemory, BitTiles),

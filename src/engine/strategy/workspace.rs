@@ -85,6 +85,14 @@ impl<'a> Workspace<'a> {
         }
     }
 
+    /// Under a limit on memory, frees that of a general kernel that has handed over, with `bytes` spent before it.
+    pub(super) fn take_back_frontier(&mut self, bytes: usize) {
+        if self.budget.limits.bytes < usize::MAX {
+            self.free_frontier();
+            self.budget.bytes = bytes;
+        }
+    }
+
     pub(super) fn probe(&self) -> Probe {
         self.scratch.as_ref().map(|scratch| scratch.probe).unwrap_or_default()
     }

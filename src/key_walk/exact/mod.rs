@@ -2,7 +2,7 @@
 //!
 //! `sites` picks the cells that matter, and `graph` joins them by searching the `ground` between. `plan` runs A*
 //! over where the walkers stand and what they hold, with the moves of `expander` and the estimate of
-//! `heuristic`.
+//! `heuristic`. Where that would be a graph of very many sites, `layered` searches the cells instead.
 
 mod expander;
 mod explorer;
@@ -10,6 +10,7 @@ mod forced;
 mod graph;
 mod ground;
 mod heuristic;
+mod layered;
 mod plan;
 mod rules;
 mod sites;
@@ -44,7 +45,7 @@ pub(super) fn to_nearest(
     let least = u32::try_from(least.steps()).unwrap_or(u32::MAX);
     let inventory = Inventory::new(level);
     if let Some(path) = path(level, &goals, least, |pos, &tile| inventory.is_open(pos, tile))? {
-        return walk_along(level, limits, &path).map(Some);
+        return walk_along(level, limits, path.cells()).map(Some);
     }
 
     let haul = level.haul()?;
@@ -52,6 +53,12 @@ pub(super) fn to_nearest(
     goals.retain(|goal| region.contains(goal));
     if goals.is_empty() || runs_out_of_keys(level, limits, &goals)? {
         return Ok(None);
+    }
+
+    if let [goal] = goals[..]
+        && let Some(route) = layered::route(level, limits, &haul, goal)
+    {
+        return walk_along(level, limits, route.cells()).map(Some);
     }
 
     // A walk of so many steps stays within so many of the starts. Each radius is twice the last.
@@ -129,12 +136,12 @@ fn path(
     }
 }
 
-fn walk_along(level: &Level<'_>, limits: Limits, path: &Path) -> Result<Walk, SearchError> {
+fn walk_along(level: &Level<'_>, limits: Limits, cells: &[Pos]) -> Result<Walk, SearchError> {
     let walker_from = |start: Option<Pos>| level.origins.iter().position(|&origin| origin == start);
-    let walker = walker_from(Some(path.start())).or_else(|| walker_from(None));
+    let walker = walker_from(Some(cells[0])).or_else(|| walker_from(None));
     let meter = Meter::new(limits);
     let mut replay = Replay::new(level, &meter);
-    replay.follow(walker.expect("a path begins where some walker does"), path.cells())?;
+    replay.follow(walker.expect("a path begins where some walker does"), cells)?;
     replay.into_walk()
 }
 

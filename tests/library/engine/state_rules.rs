@@ -1,6 +1,8 @@
 //! `with_state` and `with_steps`, on random rules, against a naive search over cell and state.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use gridwave::{Grid, MovePolicy, Neighbourhood, Pos, Route, Router, Scratch, SearchError, Step};
 
@@ -15,6 +17,7 @@ const KINDS: usize = 5;
 /// A move is told by the signs of its offset.
 const HEADINGS: usize = 9;
 
+#[derive(Clone)]
 struct Case {
     /// The kind of each cell. Most are of kind 0.
     grid: Grid<usize>,
@@ -128,13 +131,13 @@ impl Case {
         if let Some(limit) = self.limit { router.cost_limit(limit) } else { router }
     }
 
-    /// Puts every query to the routers that `make` gives.
+    /// Puts every query to the routers that `make` gives, and tells which kernel answered the first.
     fn check<'a, P: MovePolicy<usize, State = usize>>(
         &self,
         rng: &mut Rng,
         scratch: &mut Scratch,
         make: impl Fn() -> Router<'a, usize, P>,
-    ) {
+    ) -> &'static str {
         let router = || self.set_up(make());
         let truth = self.truth();
         let mut within = truth.clone();
@@ -155,6 +158,7 @@ impl Case {
         let goal = goals[0];
         let state = rng.below(self.table.len());
         check(router().scratch(scratch).route_to(goal), &|place| place.0 == goal);
+        let kernel = scratch.__last().0;
         check(router().scratch(scratch).route_to_state(goal, state), &|place| place == (goal, state));
         check(router().scratch(scratch).route_to_nearest(&goals), &|place| goals.contains(&place.0));
         check(router().route_to_nearest(&goals[..0]), &|_| false);
@@ -184,37 +188,49 @@ impl Case {
         if let Some(route) = graph.route_to(goal, &state) {
             assert_eq!(self.replay(&route), (goal, state));
         }
+        kernel
+    }
+}
+
+#[track_caller]
+fn assert_each_answered(answers: &[&str], kernels: &[&str]) {
+    for kernel in kernels {
+        let count = answers.iter().filter(|&answer| answer == kernel).count();
+        assert!(count >= 15, "{kernel} answered {count} times");
     }
 }
 
 #[test]
 fn with_state_matches_the_naive_search() {
     let scratch = &mut Scratch::new();
+    let mut answers = Vec::new();
     for seed in 0..600 {
         println!("seed {seed}");
         let rng = &mut Rng(seed);
         let case = Case::any(rng, false);
         let (start, state) = case.starts[0].0;
-        case.check(rng, scratch, || {
+        answers.push(case.check(rng, scratch, || {
             let rule =
                 |pos, &kind: &usize, &state: &usize| case.rule(pos, kind, (0, 0), state).map(|it| it.0);
             let router = Router::with_state(&case.grid, start, state, rule).neighbourhood(&case.moves);
             if case.may_wait { router.may_wait() } else { router }
-        });
+        }));
     }
+    assert_each_answered(&answers, &["Layers", "StateDial", "BestFirst"]);
 }
 
 #[test]
 fn with_steps_matches_the_naive_search() {
     let scratch = &mut Scratch::new();
-    for seed in 0..300 {
+    let mut answers = Vec::new();
+    for seed in 0..500 {
         println!("seed {seed}");
         let rng = &mut Rng(seed);
         let case = Case::any(rng, true);
         let (start, state) = case.starts[0].0;
         let least = case.table.as_flattened().as_flattened().iter().flatten().map(|it| it.1).min().unwrap();
         let promise = rng.pick(&[0, least]);
-        case.check(rng, scratch, || {
+        answers.push(case.check(rng, scratch, || {
             let rule = |step: Step<'_, usize>, &state: &usize| {
                 assert_eq!((case.grid[step.from], case.grid[step.to]), (*step.from_cell, *step.to_cell));
                 case.rule(step.to, *step.to_cell, step.offset, state)
@@ -222,7 +238,98 @@ fn with_steps_matches_the_naive_search() {
             let router = Router::with_steps(&case.grid, start, state, rule).min_cost(promise);
             let router = router.neighbourhood(&case.moves);
             if case.may_wait { router.may_wait() } else { router }
+        }));
+    }
+    assert_each_answered(&answers, &["StateDial", "BestFirst"]);
+}
+
+/// Many blocks and many levels, with the goal anywhere, so that routes cross the seams and change layers often.
+#[test]
+fn the_layers_match_the_general_kernel_on_large_maps() {
+    let layers = &mut Scratch::new();
+    let general = &mut Scratch::new();
+    general.__switch_off("Layers");
+    general.__switch_off("StateDial");
+    let mut answers = Vec::new();
+    for seed in 0..150 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let rare = rng.pick(&[10, 45, 70]);
+        let kind = |rng: &mut Rng| if rng.chance(rare) { rng.below(KINDS) } else { 0 };
+        let grid = Grid::from_fn(40 + rng.below(60), 40 + rng.below(60), |_| kind(rng)).unwrap();
+        let mut case = Case { grid, moves: Neighbourhood::FOUR, limit: None, ..Case::any(rng, false) };
+        case.starts.iter_mut().for_each(|((pos, _), _)| *pos = rng.pos(&case.grid));
+        let goal = (rng.pos(&case.grid), rng.below(case.table.len()));
+        let [fast, plain] = [&mut *layers, &mut *general].map(|scratch| {
+            let (start, state) = case.starts[0].0;
+            let rule =
+                |pos, &kind: &usize, &state: &usize| case.rule(pos, kind, (0, 0), state).map(|it| it.0);
+            let router = case.set_up(Router::with_state(&case.grid, start, state, rule)).scratch(scratch);
+            let route = if case.may_wait { router.may_wait() } else { router }.route_to_state(goal.0, goal.1);
+            route.unwrap().map(|route| (route.cost(), case.replay(&route)))
         });
+        assert_eq!(fast, plain);
+        answers.extend(fast.map(|_| layers.__last().0));
+    }
+    assert_each_answered(&answers, &["Layers"]);
+}
+
+#[test]
+fn free_steps_make_no_needless_detours() {
+    // Every route costs nothing, however it winds.
+    let map = Grid::filled(40, 40, ()).unwrap();
+    let scratch = &mut Scratch::new();
+    let router =
+        Router::with_steps(&map, (0, 0), 0_u8, |_, &count| Some(((count + 1) % 2, 0))).scratch(scratch);
+    assert_eq!(router.route_to((39, 39)).unwrap().map(|route| route.steps()), Some(78));
+    assert_eq!(scratch.__last().0, "StateDial");
+}
+
+#[test]
+fn a_rule_that_lies_or_panics_leaves_the_scratch_usable() {
+    let scratch = &mut Scratch::new();
+    let mut panics = 0;
+    for seed in 0..400 {
+        let rng = &mut Rng(seed);
+        let case = Case::any(rng, false);
+        let [start, goal] = [rng.pos(&case.grid), rng.pos(&case.grid)];
+        let cost = |mut lies: [usize; 2], scratch: &mut Scratch| {
+            let rogue = RefCell::new((Rng(seed), &mut lies));
+            let rule = |pos, &kind: &usize, &state: &usize| {
+                let (rng, [percent, fuse]) = &mut *rogue.borrow_mut();
+                // Unwinds without printing a message.
+                *fuse = fuse.checked_sub(1).unwrap_or_else(|| resume_unwind(Box::new(())));
+                let kind = if rng.chance(*percent) { rng.below(KINDS) } else { kind };
+                case.rule(pos, kind, (0, 0), state).map(|it| it.0)
+            };
+            let router = Router::with_state(&case.grid, start, 0, rule).neighbourhood(&case.moves);
+            router.scratch(scratch).route_to(goal).unwrap().map(|route| route.cost())
+        };
+        let lies = [rng.pick(&[1, 10, 60]), rng.pick(&[case.grid.len(), usize::MAX])];
+        if let Err(cause) = catch_unwind(AssertUnwindSafe(|| cost(lies, scratch))) {
+            assert!(cause.is::<()>(), "seed {seed}: the panic is not the rule's");
+            panics += 1;
+        }
+        assert_eq!(cost([0, usize::MAX], scratch), cost([0, usize::MAX], &mut Scratch::new()), "seed {seed}");
+    }
+    assert!(panics > 50);
+}
+
+#[test]
+fn a_false_promise_still_gives_a_legal_route() {
+    for seed in 0..100 {
+        let rng = &mut Rng(seed);
+        let case = Case::any(rng, true);
+        let (start, state) = case.starts[0].0;
+        let goal = rng.pos(&case.grid);
+        let rule =
+            |step: Step<'_, usize>, &state: &usize| case.rule(step.to, *step.to_cell, step.offset, state);
+        let case =
+            Case { starts: vec![((start, state), 0)], from_outside: false, may_wait: false, ..case.clone() };
+        let router = Router::with_steps(&case.grid, start, state, rule).neighbourhood(&case.moves);
+        let route = router.min_cost(rng.pick(&[2, 50, u64::MAX])).route_to(goal).unwrap();
+        let reached = case.truth().into_keys().map(|place| place.0).find(|&pos| pos == goal);
+        assert_eq!(route.map(|route| case.replay(&route).0), reached, "seed {seed}");
     }
 }
 

@@ -211,6 +211,33 @@ fn each_ground_gets_its_kernel() {
 }
 
 #[test]
+fn four_way_routes_drop_an_estimate_that_is_weak() {
+    let scratch = &mut Scratch::new();
+    let grounds = [
+        (&[0, 1][..], "Unguided"),
+        (&[1, 5, 9, 255], "Unguided"),
+        (&[7, 8, 9], "AStar"),
+        (&[1, 300], "AStar"),
+    ];
+    for seed in 0..80 {
+        let rng = &mut Rng(seed);
+        let (costs, kernel) = rng.pick(&grounds);
+        let costs = Grid::from_fn(50, 70, |_| rng.chance(85).then(|| rng.pick(costs))).unwrap();
+        let land = Land::new(costs, Neighbourhood::FOUR, [3, 3]);
+        let floor = maps::mainland(&land.open);
+        let starts = [(floor[0], 4), (floor[rng.below(200)], 4)];
+        let goals = [floor[floor.len() - 1], floor[floor.len() - 1 - rng.below(200)]];
+        let truth = land.costs_from(&starts);
+        let router =
+            starts.iter().fold(land.router(), |router, &(pos, paid)| router.start_with_cost(pos, (), paid));
+        let route = router.scratch(scratch).route_to_nearest(goals).unwrap().unwrap();
+        assert_eq!((Some(route.cost()), scratch.__last().0), (truth[goals[0]].min(truth[goals[1]]), kernel));
+        assert_eq!(4 + land.price(route.cells()), route.cost());
+        assert!(starts.contains(&(route.start(), 4)) && goals.contains(&route.end()));
+    }
+}
+
+#[test]
 fn a_kernel_that_is_switched_off_leaves_the_query_to_the_next() {
     let open = maps::caves(&mut Rng(1), 200);
     let floor = maps::mainland(&open);

@@ -117,3 +117,28 @@ fn mazes_with_both_kinds_of_key() {
     let losable = check_many(200, maze_game);
     assert!(losable > 50, "{losable}");
 }
+
+/// So many copies of so few keys that the walk is sought on cells, with a layer for each set of keys.
+#[test]
+fn levels_with_many_sites_and_few_kinds_of_key() {
+    let mut with_pickups = 0;
+    for seed in 0..300 {
+        println!("seed {seed}");
+        let rng = &mut Rng(seed);
+        let (rows, cols) = (3 + rng.below(12), 8 + rng.below(12));
+        let tile = |_| match rng.below(20) {
+            0 => Tile::Key(rng.key(4)),
+            1..9 => Tile::Door(rng.key(5)),
+            9 => Tile::Wall,
+            _ => Tile::Floor,
+        };
+        let level = Grid::from_fn(rows, cols, tile).unwrap();
+        let goal = rng.pos(&level);
+        let in_hand = (0..rng.below(2)).map(|_| (rng.key(5), 1)).collect();
+        let game = Game { origins: vec![Some(rng.pos(&level))], in_hand, one_use: KeySet::new(), level };
+        let walk = game.walks().walk_to(goal).unwrap();
+        with_pickups += usize::from(walk.as_ref().is_some_and(|walk| walk.pickups().len() > 1));
+        game.check_shortest(&game.explore(), walk, |world| world.places == [Some(goal)]);
+    }
+    assert!(with_pickups > 20, "{with_pickups}");
+}

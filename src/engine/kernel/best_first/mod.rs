@@ -12,7 +12,7 @@ use crate::budget::Refused;
 use crate::collections::interner::Interner;
 use crate::engine::answer::{Field, GraphMove, Route, StateGraph, TreeNode};
 use crate::engine::error::SearchError;
-use crate::engine::frontier::{Closed, Expansion, Frontier};
+use crate::engine::frontier::{Closed, Expand, Frontier};
 use crate::engine::ground::{CellMapBuilder, Trip};
 use crate::grid::Pos;
 
@@ -47,13 +47,9 @@ pub(crate) fn set_out<S: Clone + Eq + Hash>(
 #[inline]
 pub(crate) fn run<S: Clone + Eq + Hash>(
     frontier: &mut Frontier<'_, S>,
-    rule: &Expansion<'_, S>,
+    rule: &dyn Expand<S>,
     mut is_last: impl FnMut(Closed, &Frontier<'_, S>) -> bool,
 ) -> Result<Option<Closed>, SearchError> {
-    let rule = match *rule {
-        Expansion::Singly(rule) => rule,
-        Expansion::InBatches(rule) => return frontier.run_in_batches(rule, is_last),
-    };
     while let Some(node) = frontier.close_best()? {
         if is_last(node, frontier) {
             return Ok(Some(node));
@@ -86,7 +82,7 @@ pub(crate) fn trace<S: Clone + Eq + Hash>(
 /// Closes every node in reach, once each and in order of cost, and tells whether the cost limit left none out.
 fn exhaust<S: Clone + Eq + Hash>(
     frontier: &mut Frontier<'_, S>,
-    rule: &Expansion<'_, S>,
+    rule: &dyn Expand<S>,
 ) -> Result<(Vec<TreeNode>, bool), SearchError> {
     debug_assert!(frontier.estimate.is_none());
     let complete = match run(frontier, rule, |_, _| false) {
@@ -105,7 +101,7 @@ fn exhaust<S: Clone + Eq + Hash>(
 
 pub(crate) fn field<S: Clone + Eq + Hash>(
     frontier: &mut Frontier<'_, S>,
-    rule: &Expansion<'_, S>,
+    rule: &dyn Expand<S>,
 ) -> Result<Field, SearchError> {
     let (tree, complete) = exhaust(frontier, rule)?;
     let mut cheapest = CellMapBuilder::new(frontier.shape);
@@ -118,7 +114,7 @@ pub(crate) fn field<S: Clone + Eq + Hash>(
 /// The frontier keeps its moves.
 pub(crate) fn state_graph<S: Clone + Eq + Hash>(
     frontier: &mut Frontier<'_, S>,
-    rule: &Expansion<'_, S>,
+    rule: &dyn Expand<S>,
 ) -> Result<StateGraph<S>, SearchError> {
     let (tree, complete) = exhaust(frontier, rule)?;
     let mut nodes = Interner::default();

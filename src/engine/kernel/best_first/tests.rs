@@ -70,7 +70,7 @@ fn routes_and_graphs_match_the_oracle_in_every_kind_of_table() {
         let mut frontier = Frontier::new(memory, budget, shape, None);
         frontier.estimate = Some(&estimate);
         set_out(&mut frontier, trip, &origins);
-        let rule = &Expansion::Singly(&graph);
+        let rule = &graph;
         let is_found = run(&mut frontier, rule, |node, frontier| (node.pos, *frontier.state()) == goal)
             .unwrap()
             .is_some();

@@ -18,11 +18,15 @@ mod visited;
 
 use alloc::vec::Vec;
 use core::mem;
+use core::ops::Range;
+
+use smallvec::SmallVec;
 
 use self::expand::Exits;
 use self::mark::Flags;
 pub(crate) use self::mark::Mark;
 use self::visited::VisitedMap;
+use crate::bitmap::bits::{self, WORD};
 use crate::bitmap::passability::Passability;
 use crate::budget::WORK_PER_NODE;
 use crate::collections::worklist::grow;
@@ -42,6 +46,8 @@ pub(crate) struct CellBfs<M = Flags> {
     connectivity: Option<Connectivity>,
     /// With six-way moves, what the index of a cell differs by from floor to floor.
     floor_stride: Option<usize>,
+    /// With other moves, the rows and the columns from which none needs a check.
+    inland: [Range<usize>; 2],
     /// Indices of the `PaddedLayout`. The frontier is `head..tail`, and the slots after it are spare.
     queue: Vec<u32>,
     head: usize,
@@ -61,6 +67,13 @@ impl<M: Mark> CellBfs<M> {
         let floors = moves.floors().filter(|_| moves.solid_axes() == 1);
         self.floor_stride = floors.map(|floors| floors.pitch() * self.visited.layout.stride());
         self.connectivity = moves.connectivity();
+        self.inland = [0..0, 0..0];
+        let is_plain = moves.floors().is_none() && moves.corners() == Corners::Always;
+        if self.connectivity.is_none() && is_plain && moves.offsets().len() <= WORD {
+            let reach = moves.reach();
+            let shape = self.visited.layout.shape;
+            self.inland = [shape.rows, shape.cols].map(|size| reach..size.saturating_sub(reach));
+        }
         self.head = 0;
         self.tail = 0;
         self.distance = 0;
@@ -207,8 +220,15 @@ impl<M: Mark> CellBfs<M> {
             if offsets.clone().next().is_none() {
                 continue;
             }
+            let stride = layout.stride().cast_signed();
+            let jump = |&(down, right): &(isize, isize)| down.wrapping_mul(stride).wrapping_add(right);
+            let jumps: SmallVec<[isize; 16]> = offsets.clone().map(jump).collect();
             for slot in frontier.clone() {
                 let from = layout.pos(self.queue[slot]);
+                if self.inland[0].contains(&from.row) && self.inland[1].contains(&from.col) {
+                    self.leap(map, self.queue[slot] as usize, &jumps, moves, rank);
+                    continue;
+                }
                 for &offset in offsets.clone() {
                     let is_open = |side| self.visited.load(map, layout.index(side)).is_open();
                     if let Some(to) = moves.pass(layout.shape, from, offset, is_open) {
@@ -216,6 +236,28 @@ impl<M: Mark> CellBfs<M> {
                     }
                 }
             }
+        }
+    }
+
+    /// Moves from an inland cell, as `jumps` of its index. It looks at them all before it branches on any.
+    #[inline]
+    fn leap(
+        &mut self,
+        map: &dyn Passability,
+        cell: usize,
+        jumps: &[isize],
+        moves: &Neighbourhood,
+        rank: u32,
+    ) {
+        self.visited.load_in_reach(map, cell, moves);
+        let is_free = |&jump: &isize| self.visited.marks[cell.wrapping_add_signed(jump)].is_free(rank);
+        let free = jumps.iter().rev().fold(0, |free, jump| 2 * free + u64::from(is_free(jump)));
+        for bit in bits::each(free) {
+            let to = cell.wrapping_add_signed(jumps[bit.trailing_zeros() as usize]);
+            self.visited.marks[to] = self.visited.marks[to].take(rank);
+            self.make_room(1);
+            self.queue[self.tail] = narrow(to);
+            self.tail += 1;
         }
     }
 

@@ -10,7 +10,7 @@ use super::mark::Mark;
 use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::passability::Passability;
 use crate::bitmap::tags::Tags;
-use crate::grid::Pos;
+use crate::grid::{Neighbourhood, Pos};
 
 /// The marks that are loaded together.
 pub(super) const CHUNK: usize = 64;
@@ -80,6 +80,25 @@ impl<M: Mark> VisitedMap<M> {
         while let Some(chunk) = chunks.find(|&chunk| self.chunks.get(chunk) != SURROUNDED) {
             self.surround_chunk(map, chunk);
         }
+    }
+
+    /// Loads the cells that `moves` lead to from an inland one. A query that calls this does not `surround`.
+    #[inline]
+    pub(super) fn load_in_reach(&mut self, map: &dyn Passability, cell: usize, moves: &Neighbourhood) {
+        if !self.all_loaded && self.chunks.get(cell / CHUNK) != SURROUNDED {
+            self.load_in_reach_of_chunk(map, cell / CHUNK, moves);
+        }
+    }
+
+    #[inline(never)]
+    fn load_in_reach_of_chunk(&mut self, map: &dyn Passability, chunk: usize, moves: &Neighbourhood) {
+        for &(down, right) in moves.offsets() {
+            let jump = down * self.layout.stride().cast_signed() + right;
+            for end in [chunk * CHUNK, chunk * CHUNK + (CHUNK - 1)] {
+                self.load(map, end.saturating_add_signed(jump).min(self.layout.len() - 1));
+            }
+        }
+        self.chunks.set(chunk, SURROUNDED);
     }
 
     /// Loads the cells above and below each of `cells`.

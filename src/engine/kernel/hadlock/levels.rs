@@ -100,7 +100,7 @@ fn spill(block: usize, stride: usize, cells: u64, inward: bool) -> [(usize, u64)
 
 /// The `seeds` in `room`, and all of it that free moves reach from them.
 #[inline]
-fn slide(seeds: u64, room: u64, inward: bool) -> u64 {
+pub(super) fn slide(seeds: u64, room: u64, inward: bool) -> u64 {
     let mut gained = seeds & room;
     loop {
         let grown = gained | Steps::of(gained, inward).within() & room;

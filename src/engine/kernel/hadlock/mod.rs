@@ -10,6 +10,7 @@
 //!
 //! Of several starts, each joins the inward side on the level that its Manhattan distance is worth.
 
+pub(crate) mod layers;
 mod levels;
 
 use alloc::vec::Vec;

@@ -7,12 +7,16 @@
 //! Invariants: the blocks round an expanded cell's own are loaded; other blocks hold leftovers. The estimate is
 //! consistent, so a cell is expanded once. Only a link can be free.
 
+pub(crate) mod unguided;
+
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 
 use super::{Attempt, GaveUp, Outcome};
 use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::tags::Tags;
 use crate::budget::{Budget, Refused, WORK_PER_NODE};
+use crate::collections::bucket_ring::BucketRing;
 use crate::collections::radix_heap::RadixHeap;
 use crate::engine::answer::Route;
 use crate::engine::ground::{
@@ -43,6 +47,8 @@ pub(crate) struct AStarMemory {
     blocks: Tags,
     block_count: usize,
     open: RadixHeap<OpenCell>,
+    /// In its place, where there is no estimate.
+    ring: BucketRing<u32>,
 }
 
 /// The prices that the kernel works with, or `None` if the weights are 0 or too large.
@@ -66,7 +72,8 @@ pub(crate) fn route(
     budget: &mut Budget,
 ) -> Attempt<Route> {
     debug_assert!(!trip.goals.is_empty());
-    let mut search = AStar::begin(memory, terrain, prices, budget)?;
+    let mut search = AStar::begin(memory, terrain, 1..=prices.most, budget)?;
+    search.memory.open.begin();
     let layout = search.memory.ranks.layout;
     // No cell costs more than `most`, and with that no estimate can overflow.
     let aim = Aim::new(terrain, trip, least_cost.least().min(prices.most.into()));
@@ -161,7 +168,8 @@ impl Slope for Ranked<'_> {
 struct AStar<'a> {
     memory: &'a mut AStarMemory,
     costs: &'a dyn EntryCosts,
-    most: Code,
+    /// Any other cost is odd.
+    usual: RangeInclusive<Code>,
     /// The blocks, as a grid.
     blocks: Shape,
     has_odd_cost: bool,
@@ -172,7 +180,7 @@ impl<'a> AStar<'a> {
     fn begin(
         memory: &'a mut AStarMemory,
         terrain: Terrain<'a>,
-        prices: Prices,
+        usual: RangeInclusive<Code>,
         budget: &'a mut Budget,
     ) -> Result<Self, GaveUp> {
         let costs = terrain.entry_costs().ok_or(GaveUp)?;
@@ -191,8 +199,7 @@ impl<'a> AStar<'a> {
         }
         memory.ranks.layout = layout;
         memory.blocks.clear(|_| {});
-        memory.open.begin();
-        Ok(Self { memory, costs, most: prices.most, blocks, has_odd_cost: false, budget })
+        Ok(Self { memory, costs, usual, blocks, has_odd_cost: false, budget })
     }
 
     #[inline(always)]
@@ -232,6 +239,7 @@ impl<'a> AStar<'a> {
         let AStarMemory { ranks: Ranks { layout, cells }, codes, .. } = &mut *self.memory;
         let Shape { rows, cols } = layout.shape;
         let width = BLOCK_COLS.min(cols - origin.col);
+        let (least, most) = self.usual.clone().into_inner();
         for row in origin.row..rows.min(origin.row + BLOCK_ROWS) {
             let first = layout.index(Pos::new(row, origin.col));
             let codes = &mut codes[first..first + width];
@@ -239,7 +247,7 @@ impl<'a> AStar<'a> {
             let mut is_odd = false;
             for (rank, &code) in cells[first..first + width].iter_mut().zip(&*codes) {
                 *rank = if code == CostMap::WALL { Ranks::WALL } else { Ranks::UNREACHED };
-                is_odd |= (code != CostMap::WALL) & (code.wrapping_sub(1) >= self.most);
+                is_odd |= (code != CostMap::WALL) & (code.wrapping_sub(least) > most - least);
             }
             self.has_odd_cost |= is_odd;
             if origin.col == 0 {

@@ -1,0 +1,121 @@
+//! Dial's priority queue, for keys that rise by small steps: a ring with a bucket for each key.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use crate::budget::{Budget, Refused};
+
+/// No key is this far above the least.
+pub(crate) const MOST_BUCKETS: u64 = 1 << 14;
+
+#[derive(Default)]
+pub(crate) struct BucketRing<I> {
+    /// A power of two of them. The ring grows to hold the greatest rise.
+    buckets: Vec<Vec<I>>,
+    /// The bucket of the least key.
+    current: usize,
+    /// The memory of the buckets that have been passed. It is used again while it is in cache.
+    spare: Vec<Vec<I>>,
+}
+
+impl<I> BucketRing<I> {
+    /// Empties the ring. A new one must begin too.
+    pub(crate) fn begin(&mut self) {
+        while let Some(mut bucket) = self.buckets.pop() {
+            bucket.clear();
+            self.spare.extend((bucket.capacity() > 0).then_some(bucket));
+        }
+        self.buckets.resize_with(16, Vec::new);
+        self.current = 0;
+    }
+
+    /// The items of the least key.
+    #[inline]
+    pub(crate) fn current(&mut self) -> &mut Vec<I> {
+        &mut self.buckets[self.current]
+    }
+
+    /// Adds an item whose key is `rise` above the least. A rise of `MOST_BUCKETS` is refused.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every move")]
+    pub(crate) fn push(&mut self, rise: u64, item: I, budget: &mut Budget) -> Result<(), Refused> {
+        let len = self.buckets.len();
+        if rise < len as u64 {
+            #[expect(clippy::cast_possible_truncation, reason = "it is less than a length")]
+            let bucket = &mut self.buckets[(self.current + rise as usize) & (len - 1)];
+            if bucket.len() != bucket.capacity() {
+                bucket.push(item);
+                return Ok(());
+            }
+        }
+        self.make_room_and_push(rise, item, budget)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn make_room_and_push(&mut self, rise: u64, item: I, budget: &mut Budget) -> Result<(), Refused> {
+        let rise = usize::try_from(rise).ok().filter(|_| rise < MOST_BUCKETS).ok_or(Refused::Allocator)?;
+        let len = self.buckets.len();
+        if rise >= len {
+            let wider = (rise + 1).next_power_of_two();
+            budget.reserve(&mut self.buckets, wider - len)?;
+            self.buckets.resize_with(wider, Vec::new);
+            // Those that had gone round the end now follow it.
+            (0..self.current).for_each(|bucket| self.buckets.swap(bucket, bucket + len));
+        }
+        let bucket = (self.current + rise) % self.buckets.len();
+        let bucket = &mut self.buckets[bucket];
+        if bucket.capacity() == 0 {
+            *bucket = self.spare.pop().unwrap_or_default();
+        }
+        budget.push(bucket, item)
+    }
+
+    /// Moves on from a bucket that is empty to the next that is not, and tells by how much the least key has risen.
+    #[inline]
+    pub(crate) fn advance(&mut self) -> Option<usize> {
+        debug_assert!(self.current().is_empty());
+        let passed = mem::take(self.current());
+        self.spare.extend((passed.capacity() > 0).then_some(passed));
+        let mask = self.buckets.len() - 1;
+        let rise = (1..=mask).find(|rise| !self.buckets[(self.current + rise) & mask].is_empty())?;
+        self.current = (self.current + rise) & mask;
+        Some(rise)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::collections::BinaryHeap;
+    use core::cmp::Reverse;
+
+    use super::*;
+    use crate::maps::Rng;
+
+    #[test]
+    fn keys_come_out_in_order_as_the_ring_grows() {
+        let mut queue = BucketRing::default();
+        let budget = &mut Budget::endless();
+        for seed in 0..100 {
+            let rng = &mut Rng(seed);
+            let mut twin = BinaryHeap::new();
+            let mut least = 0;
+            queue.begin();
+            for round in 1..300 {
+                if rng.chance(55) {
+                    let rise = rng.below(round) as u64;
+                    queue.push(rise, least + rise, budget).unwrap();
+                    twin.push(Reverse(least + rise));
+                } else {
+                    if queue.current().is_empty() {
+                        least += queue.advance().unwrap_or(0) as u64;
+                    }
+                    assert_eq!(queue.current().pop().map(Reverse), twin.pop());
+                }
+            }
+        }
+        assert!(
+            queue.push(MOST_BUCKETS - 1, 0, budget).is_ok() && queue.push(MOST_BUCKETS, 0, budget).is_err()
+        );
+    }
+}

@@ -1,0 +1,113 @@
+//! Four-way routes over the same blocks of costs, by Dial's algorithm, for ground on which an estimate is of little use.
+//!
+//! All the steps into a cell cost the same, so the first is the cheapest. A cell is then filed once, and in the place
+//! of its rank it holds the cell that it was entered from.
+
+use alloc::vec::Vec;
+use core::hint::select_unpredictable;
+use core::{iter, mem};
+
+use super::{AStar, AStarMemory};
+use crate::budget::{Budget, WORK_PER_NODE};
+use crate::engine::answer::Route;
+use crate::engine::ground::{EntryCosts, Ranks, Terrain, Trip};
+use crate::engine::kernel::{Attempt, GaveUp, Outcome};
+use crate::engine::tuning::unguided::{MEAN_PER_LEAST, MOST_COST, SAMPLES};
+use crate::grid::{Pos, narrow};
+
+/// Whether the cells on the line between two cost much more than the `least` that an estimate can count on.
+pub(crate) fn suits(costs: &dyn EntryCosts, [start, goal]: [Pos; 2], least: u64) -> bool {
+    let between = |from: usize, to: usize, part: u64| {
+        usize::try_from((from as u64 * (SAMPLES - part) + to as u64 * part) / SAMPLES).unwrap_or(from)
+    };
+    let line = (0..SAMPLES)
+        .map(|part| Pos::new(between(start.row, goal.row, part), between(start.col, goal.col, part)));
+    let (count, sum) = line
+        .filter_map(|pos| costs.cost(pos))
+        .fold((0, 0), |(count, sum), cost| (count + 1, cost.saturating_add(sum)));
+    sum >= least.saturating_mul(MEAN_PER_LEAST * count)
+}
+
+/// A cheapest route from starts that are open and have all `paid` the same, with no links. It gives up at a large cost.
+pub(crate) fn route(
+    memory: &mut AStarMemory,
+    terrain: Terrain<'_>,
+    trip: Trip<'_>,
+    paid: u64,
+    budget: &mut Budget,
+) -> Attempt<Route> {
+    let mut search = AStar::begin(memory, terrain, 0..=MOST_COST, budget)?;
+    let layout = search.memory.ranks.layout;
+    let stride = layout.stride();
+    search.memory.ring.begin();
+    for &start in trip.starts {
+        search.surround(start);
+        let cell = narrow(layout.index(start));
+        search.memory.ranks.cells[cell as usize] = cell;
+        search.memory.ring.push(0, cell, search.budget)?;
+    }
+    let mut wave = Vec::new();
+    let mut entered = Vec::new();
+    let mut cost = paid;
+    loop {
+        if search.memory.ring.current().is_empty() {
+            let Some(rise) = search.memory.ring.advance() else { return Ok(Outcome::Unreachable) };
+            let rise_in_cost = terrain.expander.weights.straight.checked_mul(rise as u64);
+            cost = rise_in_cost.and_then(|rise| cost.checked_add(rise)).ok_or(GaveUp)?;
+            search.budget.work += rise as u64 / 4;
+        }
+        if trip.limit.is_some_and(|limit| cost > limit) {
+            return Ok(Outcome::OverLimit);
+        }
+        wave.clear();
+        mem::swap(&mut wave, search.memory.ring.current());
+        for &cell in &wave {
+            let pos = layout.pos(cell);
+            if trip.goals.contains(&pos) {
+                let parent =
+                    |&cell: &u32| Some(search.memory.ranks.cells[cell as usize]).filter(|&it| it != cell);
+                let mut cells = Vec::new();
+                iter::successors(Some(cell), parent)
+                    .try_for_each(|it| search.budget.push(&mut cells, layout.pos(it)))?;
+                cells.reverse();
+                return Ok(Outcome::Found(Route::new(cost, cells)));
+            }
+            search.surround(pos);
+        }
+        if search.has_odd_cost {
+            return Err(GaveUp);
+        }
+        search.budget.spend_on(wave.len(), WORK_PER_NODE)?;
+        if let Some(more) = (4 * wave.len()).checked_sub(entered.len()) {
+            search.budget.reserve(&mut entered, more)?;
+            entered.resize(4 * wave.len(), 0);
+        }
+        let AStarMemory { ranks, codes, ring, .. } = &mut *search.memory;
+        let count = enter_neighbours(&mut ranks.cells, stride, &wave, &mut entered);
+        for &cell in &entered[..count] {
+            ring.push(codes[cell as usize].into(), cell, search.budget)?;
+        }
+    }
+}
+
+/// Lists the neighbours of a wave that are unreached, and gives each its parent. Which they are is too hard to predict.
+#[inline(never)]
+fn enter_neighbours(parents: &mut [u32], stride: usize, wave: &[u32], entered: &mut [u32]) -> usize {
+    let mut count = 0;
+    for &from in wave {
+        let cell = from as usize;
+        let neighbours = [cell - stride, cell - 1, cell + 1, cell + stride];
+        // All the loads come first, so that none waits for a store whose address depends on another.
+        let before = neighbours.map(|to| parents[to]);
+        let slots = &mut entered[count..count + 4];
+        let mut listed = 0;
+        for (to, before) in iter::zip(neighbours, before) {
+            let is_new = before == Ranks::UNREACHED;
+            parents[to] = select_unpredictable(is_new, from, before);
+            slots[listed] = narrow(to);
+            listed += usize::from(is_new);
+        }
+        count += listed;
+    }
+    count
+}

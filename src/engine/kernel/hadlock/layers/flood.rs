@@ -1,0 +1,228 @@
+//! One level of the search: the moves that seed it, and the flood along the free ones.
+//!
+//! A cell is offered only on the level that is running, so the first offer is the best, and is final.
+#![expect(clippy::inline_always, reason = "each side must be a constant")]
+
+use core::mem;
+
+use super::super::levels::{Steps, slide};
+use super::tiles::{ABOVE, BELOW, Class, LEFT, NO_CLASS, RIGHT, SAME_CELL, Tile, Tiles, UNMADE};
+use crate::bitmap::bits::{LEFT_EDGE, TOP_EDGE};
+use crate::bitmap::blocks::Seam;
+use crate::budget::Refused;
+use crate::collections::worklist::Worklist;
+use crate::engine::kernel::GaveUp;
+use crate::engine::tuning::WORK_PER_VISIT;
+use crate::engine::tuning::layers::{DIVE_CHOICES, WORK_PER_HANDOVER};
+use crate::grid::narrow;
+
+#[derive(Default)]
+pub(super) struct Lists {
+    /// The tiles with cells waiting. They are taken a wave at a time, so that each gathers many before its visit.
+    this_wave: Worklist,
+    next_wave: Worklist,
+    /// The tiles with fresh cells of each parity.
+    fresh: [Worklist; 2],
+}
+
+impl Lists {
+    pub(super) fn clear(&mut self) {
+        self.this_wave.clear();
+        self.next_wave.clear();
+        self.fresh.iter_mut().for_each(Worklist::clear);
+    }
+
+    /// Whether no cell has moves left to make on a later level.
+    pub(super) fn is_spent(&self) -> bool {
+        self.fresh.iter().all(Worklist::is_empty)
+    }
+}
+
+pub(super) struct Flood<'a> {
+    pub(super) tiles: Tiles<'a>,
+    pub(super) lists: &'a mut Lists,
+    /// The steps so far and the Manhattan distance to go, of every cell that is now being reached.
+    pub(super) level: u64,
+    pub(super) goal_block: u32,
+    /// The tile in which a walker has come to the goal, in a state that is accepted.
+    pub(super) found: Option<u32>,
+    /// For so many more visits the tile nearest the goal comes first: on open ground that is all the search.
+    pub(super) visits_to_dive: usize,
+}
+
+impl Flood<'_> {
+    fn parity(&self) -> usize {
+        (self.level % 2) as usize
+    }
+
+    /// Makes the detours from the level before last, and lets the walkers of the last one wait.
+    pub(super) fn seed(&mut self, may_wait: bool) -> Result<(), Refused> {
+        let parity = self.parity();
+        self.tiles.work += self.lists.fresh[parity].as_slice().len() * WORK_PER_HANDOVER;
+        while let Some(number) = self.lists.fresh[parity].pop() {
+            let tile = &mut self.tiles.memory.tiles[number];
+            let cells = mem::take(&mut tile.fresh[parity]);
+            let [above, left] = tile.seams.map(|seam| seam == Seam::Outward);
+            let Steps { vertical, horizontal } = Steps::of(cells, false);
+            self.offer(narrow(number), [(vertical.within, ABOVE), (horizontal.within, LEFT)]);
+            self.offer_beside(number, BELOW, [(vertical.beyond, ABOVE)])?;
+            self.offer_beside(number, RIGHT, [(horizontal.beyond, LEFT)])?;
+            if above {
+                self.offer_beside(number, ABOVE, [(cells & TOP_EDGE, ABOVE)])?;
+            }
+            if left {
+                self.offer_beside(number, LEFT, [(cells & LEFT_EDGE, LEFT)])?;
+            }
+        }
+        for slot in 0..if may_wait { self.lists.fresh[1 - parity].as_slice().len() } else { 0 } {
+            let tile = self.lists.fresh[1 - parity].as_slice()[slot];
+            self.offer(tile, [(self.tiles.memory.tiles[tile as usize].fresh[1 - parity], SAME_CELL)]);
+        }
+        Ok(())
+    }
+
+    /// Visits tiles until the goal is found or the work is past `most_work`. It tells whether the level is finished.
+    pub(super) fn run(&mut self, most_work: usize) -> Result<bool, GaveUp> {
+        while self.found.is_none() && self.tiles.work <= most_work {
+            let Some(tile) = self.lists.this_wave.pop().or_else(|| self.next_tile()) else { return Ok(true) };
+            self.visit(tile)?;
+        }
+        Ok(false)
+    }
+
+    #[inline(never)]
+    fn next_tile(&mut self) -> Option<usize> {
+        let Lists { this_wave, next_wave, .. } = self.lists;
+        if self.visits_to_dive == 0 {
+            mem::swap(this_wave, next_wave);
+            return this_wave.pop();
+        }
+        self.visits_to_dive -= 1;
+        let Tiles { memory, layout, .. } = &self.tiles;
+        next_wave.pop_least(DIVE_CHOICES, |tile| {
+            let Tile { block, state, .. } = memory.tiles[tile as usize];
+            let [down, across] = layout.gaps(layout.bands(block as usize));
+            // Near the diagonal there are the most ways on. An early state is likely to have spent the least.
+            (down + across + down.max(across), state)
+        })
+    }
+
+    /// Takes the waiting cells on through those that keep the state, and hands the rest to other layers.
+    #[inline(always)]
+    fn visit(&mut self, number: usize) -> Result<(), GaveUp> {
+        if !self.tiles.memory.tiles[number].is_read {
+            self.tiles.read(number)?;
+        }
+        self.tiles.work += WORK_PER_VISIT;
+        let tile = &mut self.tiles.memory.tiles[number];
+        let seeds = mem::take(&mut tile.waiting);
+        let kept = slide(seeds, tile.keeping & !tile.stood & (seeds | !tile.entered), true);
+        let Steps { vertical, horizontal } = Steps::of(kept, true);
+        let entered = seeds | tile.enter([(vertical.within, BELOW), (horizontal.within, RIGHT)]);
+        let mut changing = entered & !tile.keeping;
+        let mut class = tile.first_class;
+        if kept != 0 {
+            self.stand(number, kept)?;
+        }
+        while changing != 0 {
+            if class == NO_CLASS {
+                class = self.tiles.classify(number, changing)?;
+            }
+            let Class { cells, target, next } = self.tiles.memory.classes[class as usize];
+            let late = changing & cells & self.tiles.memory.tiles[target as usize].stood;
+            self.tiles.memory.classes[class as usize].cells ^= late;
+            let first = changing & cells & !late;
+            if first != 0 {
+                self.arrive(target, first)?;
+            }
+            self.tiles.work += WORK_PER_HANDOVER;
+            changing &= !cells;
+            class = next;
+        }
+        Ok(())
+    }
+
+    /// Puts walkers on cells where none has been in this state, and makes their free moves.
+    #[inline(always)]
+    pub(super) fn arrive(&mut self, tile: u32, cells: u64) -> Result<(), Refused> {
+        let Steps { vertical, horizontal } = Steps::of(cells, true);
+        self.offer(tile, [(vertical.within, BELOW), (horizontal.within, RIGHT)]);
+        self.stand(tile as usize, cells)
+    }
+
+    /// As `arrive`, but for the moves inside the block.
+    #[inline(always)]
+    fn stand(&mut self, number: usize, cells: u64) -> Result<(), Refused> {
+        let parity = self.parity();
+        let tile = &mut self.tiles.memory.tiles[number];
+        debug_assert!(cells != 0 && tile.stood & cells == 0);
+        tile.stood |= cells;
+        self.lists.fresh[parity].push_if(narrow(number), tile.fresh[parity] == 0);
+        tile.fresh[parity] |= cells;
+        // The centre is the first cell of its block.
+        if tile.block == self.goal_block
+            && cells & 1 == 1
+            && self.tiles.states.accepts(tile.state, self.level)
+        {
+            self.found = Some(narrow(number));
+        }
+        let Steps { vertical, horizontal } = Steps::of(cells, true);
+        match tile.seams {
+            [Seam::None, Seam::None] => {
+                self.offer_beside(number, ABOVE, [(vertical.beyond, BELOW)])?;
+                self.offer_beside(number, LEFT, [(horizontal.beyond, RIGHT)])
+            }
+            [above, left] => {
+                let only = |cells: u64, holds: bool| cells & u64::from(holds).wrapping_neg();
+                let rising = only(vertical.beyond, above == Seam::None);
+                let crossing = only(cells & TOP_EDGE, above == Seam::Inward);
+                self.offer_beside(number, ABOVE, [(rising, BELOW), (crossing, ABOVE)])?;
+                let going_left = only(horizontal.beyond, left == Seam::None);
+                let crossing = only(cells & LEFT_EDGE, left == Seam::Inward);
+                self.offer_beside(number, LEFT, [(going_left, RIGHT), (crossing, LEFT)])
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn offer_beside<const N: usize>(
+        &mut self,
+        tile: usize,
+        side: usize,
+        offers: [(u64, usize); N],
+    ) -> Result<(), Refused> {
+        let mut other = self.tiles.memory.tiles[tile].links[side];
+        if other == UNMADE && offers.iter().any(|&(cells, _)| cells != 0) {
+            other = self.tiles.make_beside(tile, side)?;
+        }
+        self.offer(other, offers);
+        Ok(())
+    }
+
+    /// Offers sets of cells to a tile, each with the side that it comes from.
+    #[inline(always)]
+    fn offer<const N: usize>(&mut self, number: u32, offers: [(u64, usize); N]) {
+        let tile = &mut self.tiles.memory.tiles[number as usize];
+        let before = tile.waiting;
+        let accepted = tile.enter(offers);
+        tile.waiting = before | accepted;
+        self.lists.next_wave.push_if(number, before == 0 && accepted != 0);
+    }
+}
+
+impl Tile {
+    /// Marks the cells that are new as entered from their sides, and returns them.
+    #[inline(always)]
+    fn enter<const N: usize>(&mut self, offers: [(u64, usize); N]) -> u64 {
+        let before = self.entered;
+        for (cells, side) in offers {
+            for (bit, plane) in self.sides.iter_mut().enumerate() {
+                if side >> bit & 1 == 1 {
+                    *plane |= cells & !self.entered;
+                }
+            }
+            self.entered |= cells;
+        }
+        self.entered ^ before
+    }
+}

@@ -1,0 +1,163 @@
+//! Detour levels for a walker who carries a state: the same blocks, with a layer for each state.
+//!
+//! A level is here the steps so far plus the Manhattan distance to go. A step toward the goal keeps it, a wait adds
+//! one and a detour two. A rule cannot be run backwards, so there is one side only.
+
+mod flood;
+mod states;
+mod tiles;
+mod trace;
+
+use alloc::vec::Vec;
+use core::hash::Hash;
+
+use self::flood::{Flood, Lists};
+pub(crate) use self::states::Accepts;
+use self::states::{Numbered, States};
+use self::tiles::{TileMemory, Tiles};
+use crate::bitmap::bits::SIDE;
+use crate::bitmap::blocks::MirroredLayout;
+use crate::budget::{Budget, WORK_PER_NODE};
+use crate::collections::interner::Interner;
+use crate::collections::sort;
+use crate::engine::answer::Route;
+use crate::engine::frontier::most_nodes;
+use crate::engine::ground::{EntryRule, Trip};
+use crate::engine::kernel::{Attempt, GaveUp, Outcome};
+use crate::engine::tuning::layers::{DIVE_VISITS_PER_BLOCK, WORK_OF_GRACE, WORK_PER_CELL};
+use crate::grid::{Pos, narrow};
+
+#[derive(Default)]
+pub(crate) struct LayerMemory {
+    tiles: TileMemory,
+    lists: Lists,
+}
+
+/// A four-way walker whose every move costs 1.
+pub(crate) struct Walker<'a, S> {
+    pub(crate) rule: &'a dyn EntryRule<S>,
+    pub(crate) may_wait: bool,
+    /// One for each start.
+    pub(crate) states: &'a [S],
+}
+
+/// A shortest route to the lone goal. It gives up where states seldom share a block, and on a grid too narrow for one.
+pub(crate) fn route<S: Clone + Eq + Hash>(
+    memory: &mut LayerMemory,
+    walker: &Walker<'_, S>,
+    trip: Trip<'_>,
+    accepts: Accepts<'_, S>,
+    budget: &mut Budget,
+) -> Attempt<Route<S>> {
+    (trip.shape.cols >= SIDE).then_some(()).ok_or(GaveUp)?;
+    let mut rule = Numbered { rule: walker.rule, states: Interner::default(), accepts };
+    let mut numbers = budget.with_capacity(walker.states.len())?;
+    for state in walker.states {
+        numbers.push(rule.states.intern(state.clone(), budget)?);
+    }
+    let outcome = search(memory, &mut rule, trip, &numbers, walker.may_wait, budget)?;
+    if let Outcome::Found((_, way)) = &outcome {
+        budget.hold(way.len() * (size_of::<Pos>() + size_of::<S>()))?;
+    }
+    Ok(outcome.map(|(cost, way)| Route {
+        cost,
+        cells: way.iter().rev().map(|&(pos, _)| pos).collect(),
+        states: way.iter().rev().map(|&(_, state)| rule.states.value(state).clone()).collect(),
+    }))
+}
+
+/// The cost, and each position and state from the goal back.
+fn search(
+    memory: &mut LayerMemory,
+    states: &mut dyn States,
+    trip: Trip<'_>,
+    first_states: &[u32],
+    may_wait: bool,
+    budget: &mut Budget,
+) -> Attempt<(u64, Vec<(Pos, u32)>)> {
+    debug_assert!(trip.goals.len() == 1 && !trip.starts.is_empty());
+    let goal = trip.goals[0];
+    // The level of each start, and its number.
+    let mut starts: Vec<(u64, u32)> = budget.with_capacity(trip.starts.len())?;
+    for (number, (start, paid)) in trip.each_start().enumerate() {
+        // No search runs through so many levels that it overflows from here.
+        let paid = Some(paid).filter(|&paid| paid < u64::MAX / 2).ok_or(GaveUp)?;
+        starts.push((paid + start.manhattan(goal) as u64, narrow(number)));
+    }
+    sort(&mut starts);
+    let mut placed = budget.with_capacity(starts.len())?;
+    let layout = MirroredLayout::new(trip.shape, goal);
+    memory.lists.clear();
+    let mut flood = Flood {
+        tiles: Tiles { memory: &mut memory.tiles, layout, states, budget, work: 0 },
+        lists: &mut memory.lists,
+        level: 0,
+        goal_block: narrow(layout.locate(goal).0),
+        found: None,
+        visits_to_dive: DIVE_VISITS_PER_BLOCK
+            * (2 + trip.starts[starts[0].1 as usize].manhattan(goal) / SIDE),
+    };
+    flood.tiles.begin()?;
+    let mut meter = Meter::new(trip, flood.tiles.budget);
+    let mut waiting = &starts[..];
+    let outcome = loop {
+        flood.level = match waiting.first() {
+            _ if !flood.lists.is_spent() => flood.level + 1,
+            Some(&(level, _)) => level,
+            None => break Outcome::Unreachable,
+        };
+        if trip.limit.is_some_and(|limit| flood.level > limit) {
+            break Outcome::OverLimit;
+        }
+        flood.seed(may_wait)?;
+        while let Some((&(_, start), later)) = waiting.split_first().filter(|(next, _)| next.0 == flood.level)
+        {
+            let (block, cell) = layout.locate(trip.starts[start as usize]);
+            let tile = flood.tiles.tile(block, first_states[start as usize])?;
+            if flood.found.is_none() && flood.tiles.memory.tiles[tile as usize].stood & cell == 0 {
+                placed.push((tile, cell));
+                flood.arrive(tile, cell)?;
+            }
+            waiting = later;
+        }
+        while !flood.run(meter.next_look)? && flood.found.is_none() {
+            meter.look(&mut flood.tiles)?;
+        }
+        if let Some(last) = flood.found {
+            break Outcome::Found((flood.level, trace::trace(&mut flood.tiles, &placed, goal, last)?));
+        }
+    };
+    meter.charge(&mut flood.tiles)?;
+    Ok(outcome)
+}
+
+/// Weighs the work against the budget, and against what a search by cells would have done.
+struct Meter {
+    charged: usize,
+    next_look: usize,
+    /// What the node budget is worth, or its default: that ends a search over endless states.
+    most_work: usize,
+}
+
+impl Meter {
+    fn new(trip: Trip<'_>, budget: &Budget) -> Self {
+        let most_work = most_nodes(trip.shape, budget).saturating_mul(WORK_PER_NODE).min(usize::MAX / 4);
+        Self { charged: 0, next_look: WORK_OF_GRACE.min(most_work), most_work }
+    }
+
+    fn charge(&mut self, tiles: &mut Tiles<'_>) -> Result<(), GaveUp> {
+        let before = core::mem::replace(&mut self.charged, tiles.work);
+        Ok(tiles.budget.spend((tiles.work - before) as u64)?)
+    }
+
+    #[cold]
+    fn look(&mut self, tiles: &mut Tiles<'_>) -> Result<(), GaveUp> {
+        self.charge(tiles)?;
+        let cells: u64 = tiles.memory.tiles.iter().map(|tile| u64::from(tile.stood.count_ones())).sum();
+        let earned = usize::try_from(cells).unwrap_or(usize::MAX).saturating_mul(WORK_PER_CELL);
+        let allowed = earned.saturating_add(WORK_OF_GRACE).min(self.most_work);
+        // The count takes a pass over the tiles, so the looks grow further apart.
+        self.next_look = allowed.max(tiles.work + tiles.work / 2).min(self.most_work);
+        if tiles.work > allowed { Err(GaveUp) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,139 @@
+//! How a rule with state relaxes its moves in a dense table of cell and state, many nodes at a call.
+#![expect(clippy::inline_always, reason = "these run for every move")]
+
+use alloc::vec::Vec;
+use core::hash::{Hash, Hasher};
+
+use crate::budget::Budget;
+use crate::collections::bucket_ring::{BucketRing, MOST_BUCKETS};
+use crate::collections::interner::Interner;
+use crate::engine::frontier::Place;
+use crate::engine::ground::Bearing;
+use crate::grid::{Pos, narrow};
+
+const GUESS_BITS: u32 = 10;
+pub(crate) const GUESSES: usize = 1 << GUESS_BITS;
+
+/// A rule that is asked about several nodes of one key at a time.
+pub(crate) trait ExpandBatch<S> {
+    /// Offers every move from each of the nodes, and tells whether the ring took all that it was given.
+    fn expand(&self, nodes: &[Open], bearing: &Bearing<'_>, offers: Offers<'_, S>) -> bool;
+
+    /// Where the move of this offset leads, if it is legal, in which state and for what price.
+    fn step(&self, from: Pos, offset: (isize, isize), state: &S) -> Option<(Pos, S, u64)>;
+}
+
+/// A node in the ring. It is stale once the table has a greater mark.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Open {
+    pub(crate) place: Place,
+    /// The complement of the cost, so that zeroed memory is unseen.
+    pub(crate) mark: u32,
+}
+
+/// A move that is too dear, or leads to a state with no number: the states cannot grow while the rule looks at one.
+pub(crate) struct Deferred<S> {
+    pub(crate) from: Open,
+    pub(crate) cell: usize,
+    pub(crate) state: S,
+    pub(crate) price: u64,
+}
+
+/// The state that was last looked for in some slot. It is checked before use.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Guess {
+    number: u32,
+    /// Where its layer of marks begins.
+    layer: u32,
+}
+
+pub(crate) struct Offers<'a, S> {
+    /// By their numbers.
+    pub(crate) states: &'a [S],
+    pub(crate) numbers: &'a Interner<S>,
+    /// What each move adds to the index of an inland cell.
+    pub(crate) jumps: &'a [isize],
+    pub(crate) guesses: &'a mut [Guess; GUESSES],
+    /// A layer of `cells` marks for each state.
+    pub(crate) marks: &'a mut [u32],
+    pub(crate) cells: usize,
+    pub(crate) ring: &'a mut BucketRing<Open>,
+    pub(crate) budget: &'a mut Budget,
+    pub(crate) deferred: &'a mut Vec<Deferred<S>>,
+    pub(crate) has_failed: bool,
+}
+
+impl<S: Eq + Hash> Offers<'_, S> {
+    #[inline(always)]
+    pub(crate) fn is_stale(&self, node: &Open) -> bool {
+        self.marks[node.place.state as usize * self.cells + node.place.cell as usize] != node.mark
+    }
+
+    /// Offers the node's move of this `number`. `rise` gives what it adds to the key, and is asked only if it gains.
+    #[inline(always)]
+    pub(crate) fn offer(
+        &mut self,
+        from: &Open,
+        number: usize,
+        (cell, state, price): (usize, S, u64),
+        rise: impl FnOnce() -> u64,
+    ) {
+        // A small state is quick to hash. A larger one mostly follows from the last and the move, as a heading does.
+        let slot = if size_of::<S>() <= size_of::<u64>() {
+            let mut hasher = GoldenHasher(0);
+            state.hash(&mut hasher);
+            (hasher.finish() >> (u64::BITS - GUESS_BITS)) as usize
+        } else {
+            (from.place.state as usize).wrapping_mul(13).wrapping_add(number) % GUESSES
+        };
+        let mut guess = self.guesses[slot];
+        if self.states.get(guess.number as usize) != Some(&state) || price >= MOST_BUCKETS {
+            let offer = Deferred { from: *from, cell, state, price };
+            let Some(found) = look_up(self.numbers, self.deferred, offer) else { return };
+            guess = Guess { number: found, layer: narrow(found as usize * self.cells) };
+            self.guesses[slot] = guess;
+        }
+        #[expect(clippy::cast_possible_truncation, reason = "it is less than the ring can be long")]
+        let mark = from.mark - price as u32;
+        let known = &mut self.marks[guess.layer as usize + cell];
+        if mark > *known {
+            *known = mark;
+            let open = Open { place: Place { cell: narrow(cell), state: guess.number }, mark };
+            if self.ring.push(rise(), open, self.budget).is_err() {
+                self.has_failed = true;
+            }
+        }
+    }
+}
+
+/// The number of the state that a move leads to, or else the move is deferred.
+#[cold]
+#[inline(never)]
+fn look_up<S: Eq + Hash>(
+    numbers: &Interner<S>,
+    deferred: &mut Vec<Deferred<S>>,
+    offer: Deferred<S>,
+) -> Option<u32> {
+    let number = numbers.get(&offer.state).filter(|_| offer.price < MOST_BUCKETS);
+    deferred.extend(number.is_none().then_some(offer));
+    number
+}
+
+/// Fibonacci hashing, under which the high bits of small numbers seldom collide.
+struct GoldenHasher(u64);
+
+impl Hasher for GoldenHasher {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(size_of::<u64>()) {
+            let mut word = [0; size_of::<u64>()];
+            word[..chunk.len()].copy_from_slice(chunk);
+            self.0 = (self.0.rotate_left(5) ^ u64::from_le_bytes(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
