@@ -15,9 +15,10 @@ use gridwave::format::read_scenarios;
 /// Built here, because `cargo test --test examples` alone would not build them.
 static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     let profile = if cfg!(debug_assertions) { "--profile=test" } else { "--release" };
-    let build =
-        Command::new(env!("CARGO")).args(["build", "--examples", "--message-format=json", profile]).output();
-    let build = build.unwrap();
+    let mut build = Command::new(env!("CARGO"));
+    build.args(["build", "--examples", "--message-format=json", profile]);
+    // With other features, the library would be compiled again.
+    let build = build.args(cfg!(feature = "serde").then_some("--features=serde")).output().unwrap();
     assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stderr));
     let messages = serde_json::Deserializer::from_slice(&build.stdout).into_iter::<serde_json::Value>();
     let program = |it: serde_json::Value| {

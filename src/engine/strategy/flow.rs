@@ -209,10 +209,12 @@ fn rebuild(field: &mut Field, targets: &Targets) -> Result<(), SearchError> {
     let mut fresh = general::flow_field(terrain, trip_of(targets, expander), workspace)?;
     match &costs.codes {
         Codes::Near(_) => {
+            let is_fence =
+                |pos| expander.moves.floors().is_some_and(|floors| !floors.contains(floors.unstack(pos)));
             let mut is_known = true;
             for (pos, _) in fresh.cells.iter() {
                 expander.shared_edges(pos, Way::Into, &|_| Some(1), &mut |edge| {
-                    is_known &= costs.knows(edge.pos);
+                    is_known &= costs.knows(edge.pos) || is_fence(edge.pos);
                 });
             }
             is_known.then_some(()).ok_or(SearchError::FieldOutgrown)?;

@@ -153,7 +153,10 @@ fn a_limited_field_on_a_large_grid_takes_edits_near_and_far() {
 fn a_limited_field_in_a_large_volume_takes_edits() {
     let rng = &mut Rng(5);
     let flat = Moves::Flat(Neighbourhood::FOUR.wrapping(Wrap::Both));
-    for moves in [Moves::Solid(1, Corners::Always), Moves::Solid(3, Corners::BothSidesFree), flat] {
+    let solid = [Moves::Solid(1, Corners::Always), Moves::Solid(3, Corners::BothSidesFree)];
+    for moves in
+        solid.into_iter().chain([Moves::Flat(Neighbourhood::KNIGHT), Moves::Flat(Neighbourhood::EIGHT), flat])
+    {
         let mut space =
             Space::new(space::noise(rng, 41, 20).map(|&open| open.then_some(1)), moves, [1, 2, 2]);
         space.links = vec![(Pos3::new(20, 0, 1), Pos3::new(3, 30, 30), 1)];

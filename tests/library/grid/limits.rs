@@ -54,6 +54,10 @@ fn extreme_offsets_leave_the_grid_or_wrap_exactly() {
     assert_eq!(grid.offset((HUGE, 0), (1, 0)), None);
     assert_eq!(grid.offset_wrapping((0, 0), (isize::MIN, isize::MAX), Wrap::Both), Some(Pos::new(1, 1)));
     assert_eq!(Pos::new(HUGE, HUGE).manhattan((0, 0)), HUGE);
+    assert_eq!(
+        [Pos::new(2, HUGE).chebyshev((9, 1)), gridwave::Pos3::new(9, 2, 3).chebyshev((1, 4, 0))],
+        [HUGE - 1, 8]
+    );
 }
 
 /// Work that is quadratic in the offsets would take minutes.

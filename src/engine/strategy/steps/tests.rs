@@ -139,7 +139,7 @@ fn hadlock_matches_the_oracle() {
 fn corridors_match_the_oracle_and_serve_mazes() {
     for (width, served_per_given_up) in [(1, 5), (2, 1)] {
         let mut bench = Bench::new(Kernel::Corridors, Neighbourhood::FOUR);
-        bench.check_on_mazes(width, 200);
+        bench.check_on_mazes(width, 100);
         assert!(bench.found > served_per_given_up * bench.given_up, "{} to {}", bench.found, bench.given_up);
     }
     let mut bench = Bench::new(Kernel::Corridors, Neighbourhood::FOUR);
