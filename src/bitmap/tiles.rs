@@ -5,6 +5,7 @@
 //! tile. Only the tiles that a search comes to are loaded, and only those take memory.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::bits::{SIDE, WORD};
 use super::passability::Passability;
@@ -13,6 +14,20 @@ use crate::grid::{Pos, Shape, narrow};
 
 /// The rows, and the columns, that a tile owns.
 pub(crate) const OWNED: usize = WORD - 2;
+
+/// Given up to eight rows and a first column, writes a byte for each of up to 64 columns, with a bit for each open
+/// cell. The first row has the lowest.
+pub(crate) type ReadStrip<'a> = &'a dyn Fn(Range<usize>, usize, &mut [u8]);
+
+/// A `ReadStrip` for any map.
+pub(crate) fn strip_by_rows(map: &dyn Passability, rows: Range<usize>, col: usize, bytes: &mut [u8]) {
+    let mut lines = [[0; WORD]; SIDE];
+    for (bit, (row, line)) in rows.zip(&mut lines).enumerate() {
+        map.open_run(Pos::new(row, col), 1 << bit, &mut line[..bytes.len()]);
+    }
+    let strip: [u8; WORD] = core::array::from_fn(|col| lines.iter().fold(0, |all, line| all | line[col]));
+    bytes.copy_from_slice(&strip[..bytes.len()]);
+}
 
 #[derive(Clone)]
 pub(crate) struct BitTile {
@@ -32,16 +47,6 @@ impl Place {
     pub(crate) fn of(coordinate: usize) -> Self {
         let band = (narrow(coordinate) / narrow(OWNED)) as usize;
         Self { band, line: coordinate - band * OWNED + 1 }
-    }
-
-    /// The next row or column, the one before, or for 0 the same.
-    #[inline]
-    pub(crate) fn shifted(self, by: isize) -> Self {
-        match (by, self.line) {
-            (-1, 1) => Self { band: self.band - 1, line: OWNED },
-            (1, OWNED) => Self { band: self.band + 1, line: 1 },
-            _ => Self { line: self.line.wrapping_add_signed(by), ..self },
-        }
     }
 }
 
@@ -83,7 +88,7 @@ impl BitTiles {
         let mut whole = Self::default();
         whole.begin(shape, budget)?;
         for slot in 0..whole.count() {
-            whole.load(map, slot);
+            whole.load(&|rows, col, bytes| strip_by_rows(map, rows, col, bytes), slot);
         }
         Ok(whole)
     }
@@ -114,7 +119,7 @@ impl BitTiles {
 
     #[cold]
     #[inline(never)]
-    fn load(&mut self, map: &dyn Passability, slot: usize) {
+    fn load(&mut self, read: ReadStrip<'_>, slot: usize) {
         let lines =
             |band: usize, size: usize| (band * OWNED).saturating_sub(1)..size.min((band + 1) * OWNED + 1);
         let row_band = slot / self.col_bands;
@@ -122,20 +127,16 @@ impl BitTiles {
         let cols = lines(col_band, self.shape.cols);
         let first_bit = cols.start + 1 - col_band * OWNED;
         let rows = lines(row_band, self.shape.rows);
-        // Each row of a strip is read as a bit of its own, so that laid over each other they make a byte of each column.
-        let mut bytes = [[0; WORD]; SIDE];
         let mut strips = [[0; WORD]; SIDE];
         for (number, strip) in strips.iter_mut().enumerate() {
-            for (bit, line) in bytes.iter_mut().enumerate() {
-                let row = (row_band * OWNED + number * SIDE + bit).wrapping_sub(1);
-                if rows.contains(&row) {
-                    map.open_run(Pos::new(row, cols.start), 1 << bit, &mut line[first_bit..][..cols.len()]);
-                } else {
-                    *line = [0; WORD];
-                }
+            // One more than the strip's first row, which for the first strip of the grid is outside.
+            let top = row_band * OWNED + number * SIDE;
+            let rows = top.saturating_sub(1)..rows.end.min(top + SIDE - 1);
+            if !rows.is_empty() {
+                read(rows, cols.start, &mut strip[first_bit..][..cols.len()]);
             }
-            for (col, byte) in strip.iter_mut().enumerate() {
-                *byte = bytes.iter().fold(0, |all, line| all | line[col]);
+            if top == 0 {
+                *strip = strip.map(|byte| byte << 1);
             }
         }
         let cols = joined(strips);
@@ -190,21 +191,21 @@ fn transposed(mut lines: [u64; WORD]) -> [u64; WORD] {
 pub(crate) struct Tiles<'a> {
     whole: Option<&'a BitTiles>,
     own: &'a mut BitTiles,
-    map: &'a dyn Passability,
+    read: ReadStrip<'a>,
 }
 
 impl<'a> Tiles<'a> {
     pub(crate) fn new(
         whole: Option<&'a BitTiles>,
         own: &'a mut BitTiles,
-        map: &'a dyn Passability,
+        read: ReadStrip<'a>,
         shape: Shape,
         budget: &mut Budget,
     ) -> Result<Self, Refused> {
         if whole.is_none() {
             own.begin(shape, budget)?;
         }
-        Ok(Self { whole, own, map })
+        Ok(Self { whole, own, read })
     }
 
     /// How many cells have been read for its own tiles.
@@ -213,17 +214,22 @@ impl<'a> Tiles<'a> {
         if self.whole.is_some() { 0 } else { self.own.tiles.len() * rows.min(WORD) * cols.min(WORD) }
     }
 
-    /// The bands are inside the grid.
+    /// The number of a tile, which is loaded if need be. The bands are inside the grid.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it runs for every step of a ray")]
-    pub(crate) fn tile(&mut self, row_band: usize, col_band: usize) -> &BitTile {
+    #[expect(clippy::inline_always, reason = "it runs for every node")]
+    pub(crate) fn find(&mut self, row_band: usize, col_band: usize) -> usize {
         if let Some(whole) = self.whole {
-            return &whole.tiles[row_band * whole.col_bands + col_band];
+            return row_band * whole.col_bands + col_band;
         }
         let slot = row_band * self.own.col_bands + col_band;
         if self.own.slots[slot] == NOT_LOADED {
-            self.own.load(self.map, slot);
+            self.own.load(self.read, slot);
         }
-        &self.own.tiles[self.own.slots[slot] as usize]
+        self.own.slots[slot] as usize
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, number: usize) -> &BitTile {
+        &self.whole.unwrap_or(self.own).tiles[number]
     }
 }

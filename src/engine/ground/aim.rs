@@ -8,9 +8,10 @@ use alloc::vec::Vec;
 use super::expander::Expander;
 use super::heuristic::Heuristic;
 use super::links::{Exit, Links};
-use super::prepared::Prepared;
+use super::prepared::{Landmarks, Prepared};
 use super::terrain::Terrain;
 use super::trip::Trip;
+use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::passability::Passability;
 use crate::engine::tuning::links::{MOST_GATES, MOST_WEIGHED};
 use crate::grid::{Floors, Pos, Pos3};
@@ -102,6 +103,17 @@ impl<'a> Aim<'a> {
         }
     }
 
+    /// All that it adds to the straight line, if that is the landmarks of a lone goal.
+    pub(crate) fn by_landmarks(&self) -> Option<LandmarkAim<'a>> {
+        let Prepared { map, landmarks, expander, .. } = self.prepared?;
+        let &[goal] = self.goals else { return None };
+        expander.links.is_empty().then(|| LandmarkAim {
+            landmarks,
+            layout: map.layout,
+            goal: map.layout.index(goal),
+        })
+    }
+
     pub(crate) fn has_landmarks(&self) -> bool {
         self.prepared.is_some()
     }
@@ -147,5 +159,20 @@ impl<'a> Aim<'a> {
     #[inline]
     pub(crate) fn cost_from_anywhere(&self, from: Pos) -> u64 {
         if self.prepared.is_some_and(|prepared| !prepared.is_open(from)) { 0 } else { self.cost(from) }
+    }
+}
+
+/// The landmarks' estimate to one goal, with all that it needs at hand.
+pub(crate) struct LandmarkAim<'a> {
+    landmarks: &'a Landmarks,
+    layout: PaddedLayout,
+    goal: usize,
+}
+
+impl LandmarkAim<'_> {
+    /// From an open cell.
+    #[inline]
+    pub(crate) fn cost(&self, from: Pos) -> u64 {
+        self.landmarks.between(self.layout.index(from), self.goal)
     }
 }

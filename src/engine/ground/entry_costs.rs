@@ -23,6 +23,11 @@ pub(crate) trait EntryCosts: Passability + Cheapest {
     /// Writes the code of each cell of a row, from `first` on.
     fn read_codes(&self, first: Pos, codes: &mut [Code]);
 
+    /// Reads a strip of a tile, as `ReadStrip` says, if it has a quicker way than by rows. It tells whether it did.
+    fn read_strip(&self, _rows: Range<usize>, _col: usize, _bytes: &mut [u8]) -> bool {
+        false
+    }
+
     /// Writes 1 for each open cell of a row and 0 for each wall, and tells whether all the open ones have this
     /// `cost`, which is below 255. In bytes, this is twice as fast as reading codes.
     fn read_if_even(&self, first: Pos, cost: u8, bytes: &mut [u8]) -> bool;

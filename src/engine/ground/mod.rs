@@ -29,7 +29,7 @@ mod weights;
 
 pub use expander::Step;
 
-pub(super) use aim::Aim;
+pub(super) use aim::{Aim, LandmarkAim};
 pub(super) use bearing::Bearing;
 pub(super) use cell_map::{CellMap, CellMapBuilder, CellMapIter};
 pub(super) use cost_map::{Code, CostMap};

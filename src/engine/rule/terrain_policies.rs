@@ -7,6 +7,7 @@ use core::ops::Range;
 use super::cell_policy::OpenIf;
 use super::move_policy::{Insight, Move, MovePolicy, Moves, Node};
 use super::policy_grid::PolicyGrid;
+use crate::bitmap::classify::GROUP;
 use crate::bitmap::passability::Passability;
 use crate::engine::frontier::{Expand, Frontier};
 use crate::engine::ground::{
@@ -213,6 +214,25 @@ impl<T, F: Fn(Pos, &T) -> Option<u64>> Cheapest for EntryCost<'_, T, F> {
 impl<T, F: Fn(Pos, &T) -> Option<u64>> EntryCosts for EntryCost<'_, T, F> {
     fn cost(&self, pos: Pos) -> Option<u64> {
         (self.cost)(pos, self.grid.cell(pos))
+    }
+
+    fn read_strip(&self, rows: Range<usize>, col: usize, bytes: &mut [u8]) -> bool {
+        let Some(last) = bytes.len().checked_sub(GROUP) else { return false };
+        // The last group overlaps the one before it.
+        for group in 0..bytes.len().div_ceil(GROUP) {
+            let along = last.min(group * GROUP);
+            let mut columns = [0_u8; GROUP];
+            for row in rows.clone().rev() {
+                let first = Pos::new(row, col + along);
+                let cells = &self.grid.as_slice()[self.grid.shape().index(first)..][..GROUP];
+                for (right, (byte, cell)) in columns.iter_mut().zip(cells).enumerate() {
+                    *byte =
+                        *byte << 1 | u8::from((self.cost)(Pos::new(row, first.col + right), cell).is_some());
+                }
+            }
+            bytes[along..][..GROUP].copy_from_slice(&columns);
+        }
+        true
     }
 
     fn read_if_even(&self, first: Pos, cost: u8, bytes: &mut [u8]) -> bool {

@@ -1,11 +1,12 @@
 //! The cascade for ways over terrain, up to the general kernel.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::probe::Kernel;
 use super::workspace::Workspace;
 use super::{fields, steps};
-use crate::bitmap::tiles::Tiles;
+use crate::bitmap::tiles::{Tiles, strip_by_rows};
 use crate::engine::answer::Route;
 use crate::engine::ground::{
     Aim, CostMap, EntryCosts, LeastCost, Prepared, Stops, Terrain, Trip, Way, Weights,
@@ -89,7 +90,7 @@ impl<'a> Cascade<'a, '_> {
             return Err(GaveUp);
         }
         let patches = Patches { stops, expander: self.terrain.expander, cost: &|pos| prepared.get(pos) };
-        self.by_jumps(Some(patches), self.rule(map.most.into())?, self.aim().as_ref())
+        self.by_jumps(Some(patches), self.rule(map.most.into())?)
     }
 
     /// The ground need not be known to be even. A route that is found as if every cell had one `cost` is the
@@ -111,8 +112,7 @@ impl<'a> Cascade<'a, '_> {
             expander.links.iter().for_each(|(end, _)| stops.set(end, true));
             let patches =
                 Patches { stops: &stops, expander, cost: &|pos| costs.is_open(pos).then_some(cost) };
-            let attempt =
-                self.rule(cost).and_then(|rule| self.by_jumps(Some(patches), rule, self.aim().as_ref()));
+            let attempt = self.rule(cost).and_then(|rule| self.by_jumps(Some(patches), rule));
             self.workspace.budget.bytes -= stops.bytes();
             attempt?
         };
@@ -143,46 +143,46 @@ impl<'a> Cascade<'a, '_> {
 
     /// An estimate, if there is more to it than the octile distance. Landmarks know nothing of a wall.
     fn aim(&self) -> Option<Aim<'a>> {
-        let terrain =
-            Terrain { prepared: self.terrain.prepared.filter(|_| self.starts_are_open()), ..self.terrain };
-        let aim = Aim::new(terrain, self.trip, self.least_cost.least());
-        (aim.has_landmarks() || !terrain.expander.links.is_empty()).then_some(aim)
+        let prepared =
+            self.terrain.prepared.filter(|prepared| prepared.landmarks.count > 0 && self.starts_are_open());
+        (prepared.is_some() || !self.terrain.expander.links.is_empty())
+            .then(|| Aim::new(Terrain { prepared, ..self.terrain }, self.trip, self.least_cost.least()))
     }
 
     fn on_even_ground(&mut self, cost: u64) -> Attempt<Route> {
         let rule = self.rule(cost)?;
-        let aim = self.aim();
         let paid = self.most_paid();
         // The kernels that count steps have no costs for starts, and leave no wall.
         if self.starts_are_open() && self.trip.paid.iter().all(|&own| own == paid) {
-            let steps = self.count_steps(self.terrain.expander.weights.times(cost), paid, aim.as_ref());
+            let steps = self.count_steps(self.terrain.expander.weights.times(cost), paid);
             if let Ok(outcome) = steps {
                 return Ok(outcome);
             }
         }
-        self.by_jumps(None, rule, aim.as_ref())
+        self.by_jumps(None, rule)
     }
 
-    fn by_jumps(
-        &mut self,
-        patches: Option<Patches<'_>>,
-        rule: JumpRule,
-        aim: Option<&Aim<'_>>,
-    ) -> Attempt<Route> {
+    fn by_jumps(&mut self, patches: Option<Patches<'_>>, rule: JumpRule) -> Attempt<Route> {
         let Self { terrain, costs, trip, .. } = *self;
+        let aim = self.aim();
+        let read = &|rows: Range<usize>, col, bytes: &mut [u8]| {
+            if !costs.read_strip(rows.clone(), col, bytes) {
+                strip_by_rows(costs, rows, col, bytes);
+            }
+        };
         let whole = terrain.prepared.and_then(|prepared| prepared.tiles.as_ref());
         self.workspace.attempt(
             Kernel::JumpPoints,
             |scratch| &mut scratch.jump_points,
             |(memory, own_tiles), budget| {
-                let tiles = Tiles::new(whole, own_tiles, costs, trip.shape, budget)?;
-                jump_points::route(memory, tiles, patches, rule, trip, aim, budget)
+                let tiles = Tiles::new(whole, own_tiles, read, trip.shape, budget)?;
+                jump_points::route(memory, tiles, patches, rule, trip, aim.as_ref(), budget)
             },
         )
     }
 
     /// Four-way, the kernels of a `Search`. Eight-way, only the straight line, and a maze with no room for a diagonal.
-    fn count_steps(&mut self, prices: Weights, paid: u64, aim: Option<&Aim<'_>>) -> Attempt<Route> {
+    fn count_steps(&mut self, prices: Weights, paid: u64) -> Attempt<Route> {
         let Self { costs, connectivity, trip, .. } = *self;
         let route_of = |cells: Vec<Pos>| {
             let steps = cells.len() - 1;
@@ -204,7 +204,7 @@ impl<'a> Cascade<'a, '_> {
         match (connectivity, trip.starts, trip.goals) {
             // Jumping is faster where the landmarks show that the way winds, and it is no maze.
             (Connectivity::Four, &[start], &[goal])
-                if aim.is_some_and(|aim| {
+                if self.aim().is_some_and(|aim| {
                     winds(aim.cost(start) / prices.straight, start.manhattan(goal) as u64)
                 }) && !corridors::suits(costs, trip.shape, [start, goal]) =>
             {
@@ -216,7 +216,7 @@ impl<'a> Cascade<'a, '_> {
                 {
                     Ok(route) if route.cost - paid <= left => Ok(Outcome::Found(route)),
                     Ok(_) => Ok(Outcome::OverLimit),
-                    Err(GaveUp) if corners == Corners::BothSidesFree && aim.is_none() => {
+                    Err(GaveUp) if corners == Corners::BothSidesFree && self.terrain.prepared.is_none() => {
                         Ok(steps::by_corridors(costs, in_steps, self.workspace)?.map(route_of))
                     }
                     Err(GaveUp) => Err(GaveUp),

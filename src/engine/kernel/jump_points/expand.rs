@@ -1,11 +1,11 @@
 //! The successors of a node: which jumps and rays leave it, and where they end.
 #![expect(clippy::inline_always, reason = "a heading is then a constant")]
 
-use super::scan::{Jump, Surroundings, scan_on};
+use super::scan::{Ahead, Jump, Surroundings};
 use super::{ANY_HEADING, Heading, JumpNode, JumpRule, JumpSearch, Patches};
 
 use crate::budget::WORK_PER_NODE;
-use crate::engine::ground::{Stops, Weights};
+use crate::engine::ground::Weights;
 use crate::grid::{Connectivity, Corners, Neighbourhood, Pos};
 
 impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
@@ -141,28 +141,49 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
         self.jump(from, cost, around, heading);
     }
 
-    /// Opens the first jump point, goal or stop straight ahead.
+    /// Opens the first jump point, goal or stop straight ahead. Most jumps plainly end at a wall.
     #[inline(always)]
     fn jump(&mut self, from: Pos, cost: u64, around: &Surroundings, heading @ (down, right): Heading) {
-        let mut jump = if let Some(jump) = around.scan(heading, CUTS_CORNERS) {
-            jump
-        } else {
-            let jump = scan_on::<CUTS_CORNERS>(&mut self.tiles, around, heading, self.reach);
-            self.work += jump.steps / 32;
-            jump
-        };
-        let lines =
-            if down == 0 { self.goal_rows >> (from.row % 64) } else { self.goal_cols >> (from.col % 64) };
-        if lines & 1 == 1 {
-            jump = stop_at_goal(self.trip.goals, from, heading, jump);
+        let ahead = around.ahead(heading, CUTS_CORNERS);
+        if !ahead.is_blocked(down + right > 0) || self.is_watched(from, heading) {
+            match heading {
+                (-1, _) => self.land::<-1, 0>(from, cost, ahead),
+                (1, _) => self.land::<1, 0>(from, cost, ahead),
+                (_, -1) => self.land::<0, -1>(from, cost, ahead),
+                _ => self.land::<0, 1>(from, cost, ahead),
+            }
         }
-        if let Some(patches) = &self.patches {
-            jump = end_at_stop(patches.stops, from, heading, jump);
+    }
+
+    /// Whether the line of a jump may have a goal or a stop.
+    #[inline(always)]
+    fn is_watched(&self, from: Pos, (down, _): Heading) -> bool {
+        let lines = if down == 0 {
+            self.watched_rows >> (from.row % 64)
+        } else {
+            self.watched_cols >> (from.col % 64)
+        };
+        lines & 1 == 1
+    }
+
+    #[inline(never)]
+    fn land<const DOWN: isize, const RIGHT: isize>(&mut self, from: Pos, cost: u64, mut ahead: Ahead) {
+        let heading = (DOWN, RIGHT);
+        let is_forward = DOWN + RIGHT > 0;
+        let passed = ahead.follow(&mut self.tiles, from, heading, CUTS_CORNERS, self.reach);
+        self.work += passed / 32;
+        let is_watched = self.is_watched(from, heading);
+        if !is_watched && ahead.is_blocked(is_forward) {
+            return;
+        }
+        let mut jump = ahead.jump(passed, is_forward);
+        if is_watched {
+            jump = end_early(self.trip.goals, self.patches.as_ref(), from, heading, jump);
         }
         if !jump.is_blocked {
             let steps = jump.steps.cast_signed();
             let cost = cost + jump.steps as u64 * self.rule.straight;
-            self.open(from.shifted((down * steps, right * steps)), cost, heading);
+            self.open(from.shifted((DOWN * steps, RIGHT * steps)), cost, heading);
         }
     }
 
@@ -204,7 +225,7 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
             cost += price;
             left -= 1;
             self.work += WORK_PER_NODE;
-            around = around.shifted(&mut self.tiles, heading);
+            around = around.shifted(&mut self.tiles, heading, at);
             let is_forced = CUTS_CORNERS
                 && (!around.is_open((-DOWN, 0)) && around.is_open((-DOWN, RIGHT))
                     || !around.is_open((0, -RIGHT)) && around.is_open((DOWN, -RIGHT)));
@@ -218,9 +239,15 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
     }
 }
 
-/// The jump, cut short at the first goal that it passes.
-#[cold]
-fn stop_at_goal(goals: &[Pos], from: Pos, (down, right): Heading, mut jump: Jump) -> Jump {
+/// The jump, cut short at the first goal or stop that it passes.
+#[inline(never)]
+fn end_early(
+    goals: &[Pos],
+    patches: Option<&Patches<'_>>,
+    from: Pos,
+    heading @ (down, right): Heading,
+    mut jump: Jump,
+) -> Jump {
     for goal in goals {
         let rows = goal.row.cast_signed() - from.row.cast_signed();
         let cols = goal.col.cast_signed() - from.col.cast_signed();
@@ -230,13 +257,8 @@ fn stop_at_goal(goals: &[Pos], from: Pos, (down, right): Heading, mut jump: Jump
             jump = Jump { steps: steps.cast_unsigned(), is_blocked: false };
         }
     }
-    jump
-}
-
-/// The jump, cut short at the first stop that it passes.
-#[inline(never)]
-fn end_at_stop(stops: &Stops, from: Pos, heading: Heading, jump: Jump) -> Jump {
-    stops.first_along(from, heading, jump.steps).map_or(jump, |steps| Jump { steps, is_blocked: false })
+    let stop = patches.and_then(|patches| patches.stops.first_along(from, heading, jump.steps));
+    stop.map_or(jump, |steps| Jump { steps, is_blocked: false })
 }
 
 /// The two ways in which a ray scans.

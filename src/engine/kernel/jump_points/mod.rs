@@ -26,7 +26,7 @@ use crate::bitmap::tiles::Tiles;
 use crate::budget::{Budget, WORK_PER_NODE};
 use crate::collections::radix_heap::RadixHeap;
 use crate::engine::answer::Route;
-use crate::engine::ground::{Aim, Expander, Octile, Stops, Trip};
+use crate::engine::ground::{Aim, Expander, LandmarkAim, Octile, Stops, Trip};
 use crate::engine::tuning::jump_points::{WORK_OF_GRACE, WORK_PER_GRID_CELL, WORK_PER_JUMP_POINT};
 use crate::grid::{Connectivity, Corners, Pos, Shape, narrow};
 
@@ -113,9 +113,12 @@ struct JumpSearch<'a, const CUTS_CORNERS: bool> {
     octile: Octile,
     trip: Trip<'a>,
     aim: Option<&'a Aim<'a>>,
-    /// A bit for the row, and for the column, of each goal, modulo 64. Few jumps need to look for a goal.
-    goal_rows: u64,
-    goal_cols: u64,
+    /// A quicker form of the aim, if it has one and there are no ties to break.
+    by_landmarks: Option<LandmarkAim<'a>>,
+    /// A bit for the row, and for the column, of each goal, modulo 64, or all if there are stops. Few jumps need to
+    /// look for a goal.
+    watched_rows: u64,
+    watched_cols: u64,
     /// How far a jump goes, and a ray that leads away from the goal, before it pauses. Without these a short
     /// trip on open ground would scan the whole grid.
     reach: usize,
@@ -143,6 +146,7 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
         let gap = gaps.min().unwrap_or(0);
         let has_links = patches.is_some_and(|patches| !patches.expander.links.is_empty());
         debug_assert!(aim.is_some() || !has_links);
+        let all_watched = if patches.is_some() { !0 } else { 0 };
         Self {
             memory,
             tiles,
@@ -152,8 +156,9 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             octile: if has_links { Octile { per_long: 0, per_short: 0 } } else { rule.octile() },
             trip,
             aim,
-            goal_rows: trip.goals.iter().fold(0, |rows, goal| rows | 1 << (goal.row % 64)),
-            goal_cols: trip.goals.iter().fold(0, |cols, goal| cols | 1 << (goal.col % 64)),
+            by_landmarks: aim.and_then(Aim::by_landmarks).filter(|_| rule.scale == 1),
+            watched_rows: trip.goals.iter().fold(all_watched, |rows, goal| rows | 1 << (goal.row % 64)),
+            watched_cols: trip.goals.iter().fold(all_watched, |cols, goal| cols | 1 << (goal.col % 64)),
             reach: gap + 16,
             patience: (gap / 4).clamp(4, 16),
             parent: NO_NODE,
@@ -214,11 +219,7 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
         Err(GaveUp)
     }
 
-    #[inline(always)]
-    #[expect(
-        clippy::inline_always,
-        reason = "where it is called from tells whether a node is likely to be new"
-    )]
+    #[inline]
     fn open(&mut self, pos: Pos, cost: u64, heading: Heading) {
         let known = self.memory.node_at[self.trip.shape.index(pos)];
         let known = &mut self.memory.nodes[known as usize];
@@ -231,8 +232,9 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
     #[inline(never)]
     #[expect(clippy::cast_possible_truncation, reason = "a heading is -1, 0 or 1")]
     fn add(&mut self, pos: Pos, cost: u64, (down, right): Heading) {
-        let estimate = match (self.aim, self.trip.goals) {
-            (None, goal @ [_]) => self.octile.to_nearest(pos, goal),
+        let estimate = match (self.trip.goals, &self.by_landmarks) {
+            (goal @ [_], Some(by_landmarks)) => self.octile.to_nearest(pos, goal).max(by_landmarks.cost(pos)),
+            (goal @ [_], None) if self.aim.is_none() => self.octile.to_nearest(pos, goal),
             _ => self.estimate(pos),
         };
         let JumpMemory { nodes, node_at, open, shape } = &mut *self.memory;
@@ -274,9 +276,12 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
         let mut end = legs.clone().map(|leg| leg.steps).sum();
         let mut cells = alloc::vec![last.pos(); end + 1];
         for Leg { from: mut at, ray, ray_steps, jump, steps } in legs {
-            for (step, cell) in cells[end - steps..end].iter_mut().enumerate() {
-                *cell = at;
-                at = at.shifted(if step < ray_steps { ray } else { jump });
+            let (along_ray, along_jump) = cells[end - steps..end].split_at_mut(ray_steps);
+            for (cells, heading) in [(along_ray, ray), (along_jump, jump)] {
+                for cell in cells {
+                    *cell = at;
+                    at = at.shifted(heading);
+                }
             }
             end -= steps;
         }

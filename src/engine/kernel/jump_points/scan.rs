@@ -2,8 +2,9 @@
 
 #![expect(clippy::inline_always, reason = "the heading is then a constant")]
 
+use super::Heading;
 use crate::bitmap::bits::WORD;
-use crate::bitmap::tiles::{OWNED, Place, Tiles};
+use crate::bitmap::tiles::{BitTile, OWNED, Place, Tiles};
 use crate::grid::Pos;
 
 /// The bits of a line that its tile owns.
@@ -16,6 +17,8 @@ pub(super) struct Surroundings {
     cols: [u64; 3],
     row: Place,
     col: Place,
+    /// The number of the tile.
+    tile: usize,
 }
 
 #[inline(always)]
@@ -28,33 +31,42 @@ fn round(lines: &[u64; WORD], line: usize) -> [u64; 3] {
 impl Surroundings {
     #[inline(always)]
     pub(super) fn of(tiles: &mut Tiles<'_>, pos: Pos) -> Self {
-        Self::at(tiles, Place::of(pos.row), Place::of(pos.col))
+        let row = Place::of(pos.row);
+        let col = Place::of(pos.col);
+        let tile = tiles.find(row.band, col.band);
+        Self::at(tiles, tile, row, col)
     }
 
-    /// Those of a neighbour, which is in the grid.
+    /// Those of the neighbour at `pos`, which is in the grid.
     #[inline(always)]
-    pub(super) fn shifted(&self, tiles: &mut Tiles<'_>, (down, right): (isize, isize)) -> Self {
-        Self::at(tiles, self.row.shifted(down), self.col.shifted(right))
+    pub(super) fn shifted(&self, tiles: &mut Tiles<'_>, (down, right): Heading, pos: Pos) -> Self {
+        let row = Place { line: self.row.line.wrapping_add_signed(down), ..self.row };
+        let col = Place { line: self.col.line.wrapping_add_signed(right), ..self.col };
+        let margin = |by: isize| if by > 0 { OWNED + 1 } else { 0 };
+        if row.line == margin(down) || col.line == margin(right) {
+            Self::of(tiles, pos)
+        } else {
+            Self::at(tiles, self.tile, row, col)
+        }
     }
 
     #[inline(always)]
-    fn at(tiles: &mut Tiles<'_>, row: Place, col: Place) -> Self {
-        let tile = tiles.tile(row.band, col.band);
-        Self { rows: round(&tile.rows, row.line), cols: round(&tile.cols, col.line), row, col }
+    fn at(tiles: &Tiles<'_>, tile: usize, row: Place, col: Place) -> Self {
+        let BitTile { rows, cols } = tiles.get(tile);
+        Self { rows: round(rows, row.line), cols: round(cols, col.line), row, col, tile }
     }
 
     #[inline(always)]
-    pub(super) fn is_open(&self, (down, right): (isize, isize)) -> bool {
+    pub(super) fn is_open(&self, (down, right): Heading) -> bool {
         self.rows[(down + 1).cast_unsigned()] >> self.col.line.wrapping_add_signed(right) & 1 == 1
     }
 
-    /// The jump from the cell, if it ends in this tile.
     #[inline(always)]
-    pub(super) fn scan(&self, (down, right): (isize, isize), cuts_corners: bool) -> Option<Jump> {
+    pub(super) fn ahead(&self, (down, right): Heading, cuts_corners: bool) -> Ahead {
         if down == 0 {
-            scan_lines(self.rows, self.col.line, right > 0, cuts_corners)
+            Ahead::along(self.rows, self.col.line, right > 0, cuts_corners)
         } else {
-            scan_lines(self.cols, self.row.line, down > 0, cuts_corners)
+            Ahead::along(self.cols, self.row.line, down > 0, cuts_corners)
         }
     }
 }
@@ -68,63 +80,87 @@ pub(super) struct Jump {
     pub(super) is_blocked: bool,
 }
 
-/// Jumps along the middle one of three lines, from bit `from`.
-#[inline(always)]
-fn scan_lines(
-    [one_side, middle, other_side]: [u64; 3],
-    from: usize,
-    is_forward: bool,
-    cuts_corners: bool,
-) -> Option<Jump> {
-    let behind = |line: u64| if is_forward { line << 1 } else { line >> 1 };
-    let ahead = |line: u64| if is_forward { line >> 1 } else { line << 1 };
-    // A path must turn just before the end of a wall beside it if it may cut the corner, and else just after.
-    let forced = |side: u64| if cuts_corners { !side & ahead(side) } else { side & !behind(side) };
-    let stops = !middle | (forced(one_side) | forced(other_side)) & OWN_BITS;
-    let stops = if is_forward { stops >> from >> 1 } else { stops << (WORD - from) };
-    if stops == 0 {
-        return None;
-    }
-    let distance = 1 + if is_forward { stops.trailing_zeros() } else { stops.leading_zeros() } as usize;
-    let is_blocked = middle >> if is_forward { from + distance } else { from - distance } & 1 == 0;
-    Some(Jump { steps: distance - usize::from(is_blocked), is_blocked })
+/// What could end a jump in its tile. The next cell is the lowest bit going forward, and else the highest.
+#[derive(Clone, Copy)]
+pub(super) struct Ahead {
+    walls: u64,
+    /// The open cells that have a forced neighbour.
+    turns: u64,
 }
 
-/// A jump that does not end in its own tile. It pauses at the first edge of a tile after `reach` steps.
-#[inline(always)]
-pub(super) fn scan_on<const CUTS_CORNERS: bool>(
-    tiles: &mut Tiles<'_>,
-    &Surroundings { row, col, .. }: &Surroundings,
-    heading: (isize, isize),
-    reach: usize,
-) -> Jump {
-    match heading {
-        (-1, _) => scan_tiles::<true, false, CUTS_CORNERS>(tiles, col, row, reach),
-        (1, _) => scan_tiles::<true, true, CUTS_CORNERS>(tiles, col, row, reach),
-        (_, -1) => scan_tiles::<false, false, CUTS_CORNERS>(tiles, row, col, reach),
-        _ => scan_tiles::<false, true, CUTS_CORNERS>(tiles, row, col, reach),
-    }
-}
-
-#[inline(never)]
-fn scan_tiles<const VERTICAL: bool, const FORWARD: bool, const CUTS_CORNERS: bool>(
-    tiles: &mut Tiles<'_>,
-    across: Place,
-    along: Place,
-    reach: usize,
-) -> Jump {
-    let mut steps = if FORWARD { OWNED - along.line } else { along.line - 1 };
-    let mut band = along.band;
-    while steps < reach {
-        // The next tile's first cell is open, so that tile is in the grid.
-        band = if FORWARD { band + 1 } else { band - 1 };
-        let lines =
-            if VERTICAL { &tiles.tile(band, across.band).cols } else { &tiles.tile(across.band, band).rows };
-        let edge = if FORWARD { 0 } else { OWNED + 1 };
-        if let Some(jump) = scan_lines(round(lines, across.line), edge, FORWARD, CUTS_CORNERS) {
-            return Jump { steps: steps + jump.steps, ..jump };
+impl Ahead {
+    /// Along the middle one of three lines, from bit `from`.
+    #[inline(always)]
+    fn along(
+        [one_side, middle, other_side]: [u64; 3],
+        from: usize,
+        is_forward: bool,
+        cuts_corners: bool,
+    ) -> Self {
+        let behind = |line: u64| if is_forward { line << 1 } else { line >> 1 };
+        let ahead = |line: u64| if is_forward { line >> 1 } else { line << 1 };
+        // A path must turn just before the end of a wall beside it if it may cut the corner, and else just after.
+        let forced = |side: u64| if cuts_corners { !side & ahead(side) } else { side & !behind(side) };
+        let onward = |line: u64| if is_forward { line >> (from + 1) } else { line << (WORD - from) };
+        Self {
+            walls: onward(!middle),
+            turns: onward((forced(one_side) | forced(other_side)) & middle & OWN_BITS),
         }
-        steps += OWNED;
     }
-    Jump { steps, is_blocked: false }
+
+    /// Whether a wall comes first.
+    #[inline(always)]
+    pub(super) fn is_blocked(self, is_forward: bool) -> bool {
+        if is_forward {
+            self.walls & (self.turns ^ self.turns.wrapping_sub(1)) != 0
+        } else {
+            self.walls > self.turns
+        }
+    }
+
+    /// The jump, from so many `steps` before this tile's part of it.
+    #[inline(always)]
+    pub(super) fn jump(self, steps: usize, is_forward: bool) -> Jump {
+        let ends = self.walls | self.turns;
+        if ends == 0 {
+            return Jump { steps, is_blocked: false };
+        }
+        let clear = if is_forward { ends.trailing_zeros() } else { ends.leading_zeros() } as usize;
+        let is_blocked = self.is_blocked(is_forward);
+        Jump { steps: steps + clear + usize::from(!is_blocked), is_blocked }
+    }
+
+    /// Moves on to the tile in which the jump ends, and returns the steps up to there. With nothing ahead, it pauses at
+    /// the first edge of a tile after `reach` steps.
+    #[inline(always)]
+    pub(super) fn follow(
+        &mut self,
+        tiles: &mut Tiles<'_>,
+        from: Pos,
+        (down, right): Heading,
+        cuts_corners: bool,
+        reach: usize,
+    ) -> usize {
+        if self.walls | self.turns != 0 {
+            return 0;
+        }
+        let is_forward = down + right > 0;
+        let along = Place::of(if down == 0 { from.col } else { from.row });
+        let across = Place::of(if down == 0 { from.row } else { from.col });
+        let mut steps = if is_forward { OWNED - along.line } else { along.line - 1 };
+        let mut band = along.band;
+        while steps < reach {
+            // The next tile's first cell is open, so that tile is in the grid.
+            band = band.wrapping_add_signed(down + right);
+            let tile = if down == 0 { tiles.find(across.band, band) } else { tiles.find(band, across.band) };
+            let lines = if down == 0 { &tiles.get(tile).rows } else { &tiles.get(tile).cols };
+            let edge = if is_forward { 0 } else { OWNED + 1 };
+            *self = Self::along(round(lines, across.line), edge, is_forward, cuts_corners);
+            if self.walls | self.turns != 0 {
+                break;
+            }
+            steps += OWNED;
+        }
+        steps
+    }
 }

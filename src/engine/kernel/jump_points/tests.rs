@@ -1,5 +1,5 @@
 use super::*;
-use crate::bitmap::tiles::BitTiles;
+use crate::bitmap::tiles::{BitTiles, strip_by_rows};
 use crate::engine::ground::Weights;
 use crate::grid::{Grid, Neighbourhood, Shape};
 use crate::land::{self, CORNERS, Land};
@@ -13,7 +13,8 @@ fn check(
     truth: &Grid<land::Cost>,
 ) {
     let budget = &mut Budget::endless();
-    let tiles = Tiles::new(whole, own, &land.open, trip.shape, budget).unwrap();
+    let read = &|rows, col, bytes: &mut [u8]| strip_by_rows(&land.open, rows, col, bytes);
+    let tiles = Tiles::new(whole, own, read, trip.shape, budget).unwrap();
     let cost = land.costs[trip.goals[0]].unwrap();
     let paid = trip.each_start().map(|start| start.1).max().unwrap();
     let prices = Weights::from(land.weights).times(cost);
@@ -99,7 +100,8 @@ fn only_the_ends_of_a_wall_are_jump_points() {
             let ends = [start, goal];
             let trip = Trip::between(shape, &Neighbourhood::EIGHT, &ends[..1], &ends[1..]);
             let budget = &mut Budget::endless();
-            let tiles = Tiles::new(None, own, &open, shape, budget).unwrap();
+            let read = &|rows, col, bytes: &mut [u8]| strip_by_rows(&open, rows, col, bytes);
+            let tiles = Tiles::new(None, own, read, shape, budget).unwrap();
             assert!(matches!(route(memory, tiles, None, rule, trip, None, budget), Ok(Outcome::Found(_))));
             // A straight jump ends on the goal or by the wall's end. Only a ray pauses elsewhere.
             let jumped = memory.nodes.iter().filter(|node| (node.heading.0 == 0) != (node.heading.1 == 0));
