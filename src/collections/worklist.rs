@@ -53,14 +53,20 @@ impl Worklist {
         debug_assert!(self.len <= table.len());
     }
 
-    /// For a table that keeps its own waiting bits: lists an entry, with no branch, if it `is_new`.
-    #[inline]
-    pub(crate) fn push_if(&mut self, entry: u32, is_new: bool) {
-        if self.len >= self.slots.len() {
-            grow(&mut self.slots, self.len + 1, usize::MAX);
+    /// For a table that keeps its own waiting bits: lists, with no branch, those of some entries that are new.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "as a call, its array goes through memory")]
+    pub(crate) fn push_if<const N: usize>(&mut self, entries: [(u32, bool); N]) {
+        if self.len + N > self.slots.len() {
+            grow(&mut self.slots, self.len + N, usize::MAX);
         }
-        self.slots[self.len] = entry;
-        self.len += usize::from(is_new);
+        let slots = &mut self.slots[self.len..][..N];
+        let mut listed = 0;
+        for (entry, is_new) in entries {
+            slots[listed] = entry;
+            listed += usize::from(is_new);
+        }
+        self.len += listed;
     }
 
     /// Pops whichever of the newest `count` entries has the least key.

@@ -28,6 +28,9 @@ pub(super) mod state_dial {
     pub(crate) fn marks_earned_by(nodes: usize) -> usize {
         nodes.saturating_mul(256).min(nodes.saturating_mul(32).saturating_add(1 << 22))
     }
+    /// Or this many marks for each node, where an estimate would be lost. The general kernel has then taken a fifth
+    /// of the time that a full table takes.
+    pub(crate) const MARKS_PER_PATIENT_NODE: usize = 24;
     /// And not before this many nodes for each row and column, in which an estimate may lead straight to the goal.
     pub(crate) const NODES_PER_LINE: usize = 2;
     /// It gives up once it has passed more buckets than this for each node: a heap is then faster.

@@ -31,8 +31,8 @@ pub(crate) fn with_steps(_: &[Course]) {
             })
         },
     );
-    turns::<2>(&mut table, "300 fewest turns", 0, 1);
-    turns::<1024>(&mut table, "300 a turn costs 1000", 1, 1000);
+    turns::<2, 0, 1>(&mut table, "300 fewest turns");
+    turns::<1024, 1, 1000>(&mut table, "300 a turn costs 1000");
     let mut moves = [(0, 0); 12];
     moves[..4].copy_from_slice(&FOUR);
     moves[4..].copy_from_slice(&KNIGHT);
@@ -57,8 +57,8 @@ pub(crate) fn with_steps(_: &[Course]) {
     table.summarise();
 }
 
-fn turns<const RING: usize>(table: &mut Table, name: &str, per_step: u32, per_turn: u32) {
-    let price = |is_turn: bool| per_step + per_turn * u32::from(is_turn);
+fn turns<const RING: usize, const PER_STEP: u32, const PER_TURN: u32>(table: &mut Table, name: &str) {
+    let price = |is_turn: bool| PER_STEP + PER_TURN * u32::from(is_turn);
     row(
         table,
         (name, Goal::InReach),
@@ -67,7 +67,7 @@ fn turns<const RING: usize>(table: &mut Table, name: &str, per_step: u32, per_tu
             let router = Router::with_steps(map, START, (0, 1), |step, &heading| {
                 (*step.to_cell == FLOOR).then(|| (step.offset, price(step.offset != heading).into()))
             });
-            cost(router.min_cost(per_step.into()).route_to(goal(map)))
+            cost(router.min_cost(PER_STEP.into()).route_to(goal(map)))
         },
         &|board| {
             board.dial::<RING>([4, RIGHT], |way, cell, heading| {

@@ -23,14 +23,18 @@ use crate::grid::{Neighbourhood, narrow};
 /// From a node of a lower key, no move's cost is too great for a mark.
 const MOST_KEY: u64 = u32::MAX as u64 - 2 * MOST_BUCKETS;
 
-/// Of some nodes of the least key, picks one at which the search ends. A stale one has been shown before, for less.
-pub(crate) type FindEnd<'a, S> = &'a mut dyn FnMut(&[Open], &Table<S>) -> Option<Open>;
+/// The state and the cost of a node, unless it is stale: it has then been shown before.
+pub(crate) type Fresh<'a, 's, S> = &'a dyn Fn(Place) -> Option<(&'s S, u64)>;
+/// Of some nodes of the least key, picks one at which the search ends.
+pub(crate) type FindEnd<'a, S> = &'a mut dyn FnMut(&[Place], Fresh<'_, '_, S>) -> Option<Place>;
 
 /// The walker, and what an earlier search has learnt of it.
 pub(crate) struct Course<'a, S> {
     pub(crate) rule: &'a dyn ExpandBatch<S>,
     pub(crate) offsets: &'a [(isize, isize)],
-    pub(crate) bearing: Bearing<'a>,
+    pub(crate) bearing: Bearing,
+    /// Whether the rule looks only at the cell that is entered. There is then no bearing.
+    pub(crate) is_on_entry: bool,
     /// One for each start.
     pub(crate) first_states: &'a [S],
     /// There are at least so many states, and at least so many nodes to close.
@@ -38,7 +42,7 @@ pub(crate) struct Course<'a, S> {
     pub(crate) known_nodes: usize,
 }
 
-pub(crate) struct Table<S> {
+struct Table<S> {
     states: Interner<S>,
     /// The complement of the least cost so far: a layer of `cells` for each state.
     marks: Vec<u32>,
@@ -46,13 +50,6 @@ pub(crate) struct Table<S> {
 }
 
 impl<S: Eq + Hash> Table<S> {
-    /// The node's state, unless it is stale.
-    pub(crate) fn state_of(&self, node: &Open) -> Option<&S> {
-        let Place { cell, state } = node.place;
-        (self.marks[state as usize * self.cells + cell as usize] == node.mark)
-            .then(|| self.states.value(state))
-    }
-
     fn mark(&mut self, Place { cell, state }: Place) -> &mut u32 {
         &mut self.marks[state as usize * self.cells + cell as usize]
     }
@@ -87,7 +84,7 @@ impl<S: Eq + Hash> Table<S> {
 /// It gives up at a move that is too dear for the ring, where most buckets are empty, and where most of the table
 /// would be. It leaves its count of nodes in the budget.
 pub(crate) fn route<S: Clone + Eq + Hash>(
-    ring: &mut BucketRing<Open>,
+    ring: &mut BucketRing<Place>,
     course: &Course<'_, S>,
     trip: Trip<'_>,
     find_end: FindEnd<'_, S>,
@@ -106,7 +103,7 @@ pub(crate) fn route<S: Clone + Eq + Hash>(
         let cell = trip.shape.index(start);
         let place = table.place(cell, state.clone(), *known_nodes, budget)?;
         if let Some(open) = table.improve(place, paid)? {
-            ring.push(key_at(cell, paid) - first_key, open, budget)?;
+            ring.push(key_at(cell, paid) - first_key, place, budget)?;
             starts.push(open);
         }
     }
@@ -118,6 +115,7 @@ pub(crate) fn route<S: Clone + Eq + Hash>(
     let jumps = &course.offsets.iter().map(jump).collect::<Vec<_>>();
     let deferred = &mut Vec::new();
     let mut wave = Vec::new();
+    let entered = &mut Vec::new();
     let mut key = first_key;
     loop {
         if ring.current().is_empty() {
@@ -130,12 +128,15 @@ pub(crate) fn route<S: Clone + Eq + Hash>(
         }
         wave.clear();
         mem::swap(&mut wave, ring.current());
-        if trip.limit.is_some_and(|limit| key > limit)
-            && wave.iter().any(|node| table.state_of(node).is_some())
-        {
+        let fresh = |place: Place| {
+            let cost = u64::from(!table.marks[place.state as usize * cells + place.cell as usize]);
+            (key_at(place.cell as usize, cost) == key).then(|| (table.states.value(place.state), cost))
+        };
+        if trip.limit.is_some_and(|limit| key > limit) && wave.iter().any(|&place| fresh(place).is_some()) {
             return Ok(Outcome::OverLimit);
         }
-        if let Some(end) = find_end(&wave, &table) {
+        if let Some(place) = find_end(&wave, &fresh) {
+            let end = Open { place, mark: *table.mark(place) };
             return trace(table, course, trip, &starts, end, budget).map(Outcome::Found);
         }
         budget.work += (wave.len() * WORK_PER_NODE) as u64;
@@ -145,6 +146,10 @@ pub(crate) fn route<S: Clone + Eq + Hash>(
         }
         for nodes in wave.chunks(NODES_PER_CALL) {
             let Table { states: numbers, marks, .. } = &mut table;
+            if course.is_on_entry && entered.len() < marks.len() {
+                budget.reserve(entered, marks.len() - entered.len())?;
+                entered.resize(marks.len(), false);
+            }
             let states = numbers.values();
             let offers = Offers {
                 states,
@@ -152,18 +157,20 @@ pub(crate) fn route<S: Clone + Eq + Hash>(
                 jumps,
                 guesses,
                 marks,
+                entered,
                 cells,
                 ring,
+                key,
                 budget,
                 deferred,
                 has_failed: false,
             };
-            rule.expand(nodes, bearing, offers).then_some(()).ok_or(GaveUp)?;
+            rule.expand(nodes, *bearing, offers).then_some(()).ok_or(GaveUp)?;
             while let Some(Deferred { from, cell, state, price }) = deferred.pop() {
                 let place = table.place(cell, state, budget.nodes.max(*known_nodes), budget)?;
                 let cost = price.saturating_add((!from.mark).into());
-                if let Some(open) = table.improve(place, cost)? {
-                    ring.push(key_at(cell, cost).wrapping_sub(key), open, budget)?;
+                if table.improve(place, cost)?.is_some() {
+                    ring.push(key_at(cell, cost).wrapping_sub(key), place, budget)?;
                 }
             }
         }

@@ -17,14 +17,14 @@ pub(crate) const GUESSES: usize = 1 << GUESS_BITS;
 /// A rule that is asked about several nodes of one key at a time.
 pub(crate) trait ExpandBatch<S> {
     /// Offers every move from each of the nodes, and tells whether the ring took all that it was given.
-    fn expand(&self, nodes: &[Open], bearing: &Bearing<'_>, offers: Offers<'_, S>) -> bool;
+    fn expand(&self, nodes: &[Place], bearing: Bearing, offers: Offers<'_, S>) -> bool;
 
     /// Where the move of this offset leads, if it is legal, in which state and for what price.
     fn step(&self, from: Pos, offset: (isize, isize), state: &S) -> Option<(Pos, S, u64)>;
 }
 
-/// A node in the ring. It is stale once the table has a greater mark.
-#[derive(Clone, Copy, Default)]
+/// A node, and its mark in the table.
+#[derive(Clone, Copy)]
 pub(crate) struct Open {
     pub(crate) place: Place,
     /// The complement of the cost, so that zeroed memory is unseen.
@@ -56,17 +56,34 @@ pub(crate) struct Offers<'a, S> {
     pub(crate) guesses: &'a mut [Guess; GUESSES],
     /// A layer of `cells` marks for each state.
     pub(crate) marks: &'a mut [u32],
+    /// The same for a rule that looks only at the cell that is entered: whether it has been, from that state.
+    pub(crate) entered: &'a mut [bool],
     pub(crate) cells: usize,
-    pub(crate) ring: &'a mut BucketRing<Open>,
+    pub(crate) ring: &'a mut BucketRing<Place>,
+    /// That of the nodes.
+    pub(crate) key: u64,
     pub(crate) budget: &'a mut Budget,
     pub(crate) deferred: &'a mut Vec<Deferred<S>>,
     pub(crate) has_failed: bool,
 }
 
 impl<S: Eq + Hash> Offers<'_, S> {
+    /// The node at a place of this `estimate`, unless a cheaper way has led there since it was filed.
     #[inline(always)]
-    pub(crate) fn is_stale(&self, node: &Open) -> bool {
-        self.marks[node.place.state as usize * self.cells + node.place.cell as usize] != node.mark
+    pub(crate) fn fresh(&self, place: Place, estimate: u64) -> Option<Open> {
+        let mark = self.marks[place.state as usize * self.cells + place.cell as usize];
+        (u64::from(!mark) + estimate == self.key).then_some(Open { place, mark })
+    }
+
+    /// Under a rule on entry, nodes come in order of cost, so it need be asked only once about a cell and a state.
+    #[inline(always)]
+    pub(crate) fn is_first_entry(&mut self, from: &Open, cell: usize) -> bool {
+        let entered = &mut self.entered[from.place.state as usize * self.cells + cell];
+        if *entered {
+            return false;
+        }
+        *entered = true;
+        true
     }
 
     /// Offers the node's move of this `number`. `rise` gives what it adds to the key, and is asked only if it gains.
@@ -98,7 +115,7 @@ impl<S: Eq + Hash> Offers<'_, S> {
         let known = &mut self.marks[guess.layer as usize + cell];
         if mark > *known {
             *known = mark;
-            let open = Open { place: Place { cell: narrow(cell), state: guess.number }, mark };
+            let open = Place { cell: narrow(cell), state: guess.number };
             if self.ring.push(rise(), open, self.budget).is_err() {
                 self.has_failed = true;
             }

@@ -7,9 +7,9 @@ use core::marker::PhantomData;
 
 use super::gait::Gait;
 use super::move_policy::{MovePolicy, Moves, Node, Stateful};
-use super::offers::{ExpandBatch, Offers, Open};
+use super::offers::{ExpandBatch, Offers};
 use crate::bitmap::bits::{self, SIDE};
-use crate::engine::frontier::{Expand, Frontier};
+use crate::engine::frontier::{Expand, Frontier, Place};
 use crate::engine::ground::{Bearing, EntryRule, Step};
 use crate::grid::{Corners, Grid, Pos};
 
@@ -102,56 +102,56 @@ impl<'a, T, S, J: Judge<T, S>> StateRule<'a, T, S, J> {
 }
 
 impl<T, S: Eq + Hash, J: Judge<T, S>> ExpandBatch<S> for StateRule<'_, T, S, J> {
-    fn expand(&self, nodes: &[Open], bearing: &Bearing<'_>, offers: Offers<'_, S>) -> bool {
+    fn expand(&self, nodes: &[Place], bearing: Bearing, offers: Offers<'_, S>) -> bool {
         // As a local, it stays in registers.
         let mut offers = offers;
+        let bearing = if J::IS_ON_ENTRY { Bearing::default() } else { bearing };
         let shape = self.grid.shape();
         let cells = self.grid.as_slice();
         let offsets = self.gait.offsets();
-        let is_four_way = self.gait.is_four_way() && !self.gait.may_wait && bearing.is_cheap();
+        let is_four_way = self.gait.is_four_way() && !self.gait.may_wait;
         let minds_corners = self.gait.expander.moves.corners() != Corners::Always;
-        let inland =
-            [shape.rows, shape.cols].map(|size| size.saturating_sub(bearing.reach.saturating_mul(2)));
-        for node in nodes {
-            if offers.is_stale(node) {
-                continue;
-            }
-            let index = node.place.cell as usize;
+        let reach = self.gait.expander.moves.reach();
+        let inland = [shape.rows, shape.cols].map(|size| size.saturating_sub(reach.saturating_mul(2)));
+        for &place in nodes {
+            let index = place.cell as usize;
             let from = shape.pos(index);
-            let state = &offers.states[node.place.state as usize];
-            let is_inland = from.row.wrapping_sub(bearing.reach) < inland[0]
-                && from.col.wrapping_sub(bearing.reach) < inland[1];
+            let Some(node) = &offers.fresh(place, bearing.estimate(from)) else { continue };
+            let state = &offers.states[place.state as usize];
             // A macro, because the compiler would leave a closure as it is, with an offset that is no constant.
             macro_rules! offer {
-                ($number:expr, $offset:expr, $cell:expr, $rise:expr) => {
-                    let offset: (isize, isize) = $offset;
+                ($number:expr, $offset:expr, $cell:expr) => {
+                    let (offset, cell) = ($offset, $cell);
                     let to = from.shifted(offset);
-                    let cell = $cell;
-                    let step = Step { from, to, from_cell: &cells[index], to_cell: &cells[cell], offset };
-                    if let Some((next, price)) = self.judge.judge(step, state) {
-                        offers.offer(node, $number, (cell, next, price), || $rise(to, offset, price));
+                    if !J::IS_ON_ENTRY || offers.is_first_entry(node, cell) {
+                        let step = Step { from, to, from_cell: &cells[index], to_cell: &cells[cell], offset };
+                        if let Some((next, price)) = self.judge.judge(step, state) {
+                            offers.offer(node, $number, (cell, next, price), || {
+                                bearing.rise(from, offset, price)
+                            });
+                        }
                     }
                 };
             }
-            if is_inland && is_four_way {
-                let rise = |_, offset, price| bearing.rise_of_step(from, offset, price);
-                offer!(0, (-1, 0), index - shape.cols, rise);
-                offer!(1, (0, -1), index - 1, rise);
-                offer!(2, (0, 1), index + 1, rise);
-                offer!(3, (1, 0), index + shape.cols, rise);
-                continue;
-            }
-            let estimate = bearing.estimate(from);
-            let rise = |to, _, price: u64| (price + bearing.estimate(to)).wrapping_sub(estimate);
-            if is_inland && !minds_corners {
-                for (number, (&offset, &jump)) in offsets.iter().zip(offers.jumps).enumerate() {
-                    offer!(number, offset, index.wrapping_add_signed(jump), rise);
+            if minds_corners
+                || from.row.wrapping_sub(reach) >= inland[0]
+                || from.col.wrapping_sub(reach) >= inland[1]
+            {
+                for (number, &offset) in offsets.iter().enumerate() {
+                    if let Some((to, next, price)) = self.step(from, offset, state) {
+                        offers.offer(node, number, (shape.index(to), next, price), || {
+                            bearing.rise(from, offset, price)
+                        });
+                    }
                 }
-                continue;
-            }
-            for (number, &offset) in offsets.iter().enumerate() {
-                if let Some((to, next, price)) = self.step(from, offset, state) {
-                    offers.offer(node, number, (shape.index(to), next, price), || rise(to, offset, price));
+            } else if is_four_way {
+                offer!(0, (-1, 0), index - shape.cols);
+                offer!(1, (0, -1), index - 1);
+                offer!(2, (0, 1), index + 1);
+                offer!(3, (1, 0), index + shape.cols);
+            } else {
+                for (number, (&offset, &jump)) in offsets.iter().zip(offers.jumps).enumerate() {
+                    offer!(number, offset, index.wrapping_add_signed(jump));
                 }
             }
         }

@@ -4,7 +4,7 @@ use super::fill::FieldMemory;
 use super::probe::Probe;
 use crate::bitmap::tiles::BitTiles;
 use crate::collections::bucket_ring::BucketRing;
-use crate::engine::frontier::FrontierMemory;
+use crate::engine::frontier::{FrontierMemory, Place};
 use crate::engine::kernel::a_star::AStarMemory;
 use crate::engine::kernel::bidirectional::BidirectionalMemory;
 use crate::engine::kernel::block_bfs::BlockBfsMemory;
@@ -15,7 +15,6 @@ use crate::engine::kernel::hadlock::HadlockMemory;
 use crate::engine::kernel::hadlock::layers::LayerMemory;
 use crate::engine::kernel::intervals::IntervalMemory;
 use crate::engine::kernel::jump_points::JumpMemory;
-use crate::engine::rule::Open;
 
 /// Working memory to keep between queries, so that they need not allocate it each time.
 ///
@@ -47,7 +46,7 @@ pub struct Scratch {
     pub(super) cell_bfs: CellBfs,
     pub(super) field: FieldMemory,
     pub(super) frontier: FrontierMemory,
-    pub(super) state_dial: BucketRing<Open>,
+    pub(super) state_dial: BucketRing<Place>,
     pub(super) a_star: AStarMemory,
     pub(super) bidirectional: BidirectionalMemory,
     pub(super) jump_points: (JumpMemory, BitTiles),

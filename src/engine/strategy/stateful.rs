@@ -10,17 +10,18 @@ use super::end::End;
 use super::probe::Kernel;
 use super::workspace::Workspace;
 use crate::budget::{Budget, Limits, WORK_PER_NODE};
+use crate::collections::bucket_ring::MOST_BUCKETS;
 use crate::engine::answer::Route;
 use crate::engine::error::SearchError;
-use crate::engine::frontier::{Expand, Frontier, most_nodes};
+use crate::engine::frontier::{Expand, Frontier, Place, most_nodes};
 use crate::engine::ground::{Bearing, EntryRule, Trip};
 use crate::engine::kernel::best_first::Origins;
 use crate::engine::kernel::hadlock::layers::{self, LayerMemory, Walker};
 use crate::engine::kernel::state_dial::{self, Course, FindEnd};
 use crate::engine::kernel::{Attempt, GaveUp, Outcome};
-use crate::engine::rule::{Open, Stateful};
+use crate::engine::rule::Stateful;
 use crate::engine::tuning::MOST_GUIDING_GOALS;
-use crate::engine::tuning::state_dial::{NODES_PER_LINE, marks_earned_by};
+use crate::engine::tuning::state_dial::{MARKS_PER_PATIENT_NODE, NODES_PER_LINE, marks_earned_by};
 use crate::grid::{Pos, narrow};
 
 type Answer<S> = Result<Option<Route<S>>, SearchError>;
@@ -38,24 +39,28 @@ pub(super) fn route<S: Clone + Eq + Hash>(
     if !origins.overflowing.is_empty() || !workspace.affords_tables(trip.shape) {
         return general(rule.singly, end, workspace);
     }
+    let is_blind = !(1..=MOST_GUIDING_GOALS).contains(&trip.goals.len()) || rule.gait.least == 0;
     let mut attempt = on_layers(rule, trip, origins.states, &mut end, workspace);
     if attempt.is_err() && workspace.allows(Kernel::StateDial) {
         let bytes = workspace.budget.bytes;
-        let scout = Scout { rule: rule.singly, handover: Cell::new(None) };
+        // An estimate that the table cannot take over is worth staying with for longer, unless long moves weaken it.
+        let is_patient = !is_blind && bearing(rule, trip.goals).is_none() && trip.moves.reach() == 1;
+        let scout = Scout { rule: rule.singly, is_patient, handover: Cell::new(None) };
         let answer = general(&scout, end.reborrow(), workspace);
         let Some(handover) = scout.handover.get() else { return answer };
         workspace.take_back_frontier(bytes);
         attempt = on_a_table(rule, trip, origins.states, handover, &mut end, workspace);
     }
     let budget = most_nodes(trip.shape, &workspace.budget);
-    let is_blind = trip.goals.is_empty() || rule.gait.least == 0;
     match (attempt, trip.limit) {
         (Ok(Outcome::Found(route)), _) => Ok(Some(route)),
         _ if matches!(end, End::Closest) => general(rule.singly, end, workspace),
         (Ok(Outcome::Unreachable), _) => Ok(None),
-        // Past an estimate, only the general kernel can tell whether the starts reach anything beyond the limit.
+        // With an estimate, the general kernel may stay within the budget, or find nothing beyond the limit.
         (Ok(Outcome::OverLimit), Some(limit)) if is_blind => Err(SearchError::LimitReached { limit }),
-        (Err(GaveUp), _) if workspace.budget.nodes > budget => Err(SearchError::BudgetExceeded { budget }),
+        (Err(GaveUp), _) if is_blind && workspace.budget.nodes > budget => {
+            Err(SearchError::BudgetExceeded { budget })
+        }
         _ => general(rule.singly, end, workspace),
     }
 }
@@ -97,6 +102,13 @@ pub(crate) fn only_on_layers<S: Clone + Eq + Hash>(
     }
 }
 
+/// The estimate that a dense table can have. A rule on entry is faster with none, since each entry is then final.
+fn bearing<S>(rule: &Stateful<'_, S>, goals: &[Pos]) -> Option<Bearing> {
+    let &[goal] = goals else { return None };
+    (rule.gait.is_four_way() && rule.entries.is_none())
+        .then(|| Bearing { goal, least: rule.gait.least.min(MOST_BUCKETS) })
+}
+
 /// How far the general kernel had come.
 #[derive(Clone, Copy)]
 struct Handover {
@@ -107,6 +119,7 @@ struct Handover {
 /// A rule that stops the general kernel once a dense table is earned.
 struct Scout<'a, S> {
     rule: &'a dyn Expand<S>,
+    is_patient: bool,
     handover: Cell<Option<Handover>>,
 }
 
@@ -115,9 +128,12 @@ impl<S: Clone + Eq + Hash> Expand<S> for Scout<'_, S> {
         let shape = frontier.shape;
         let nodes = frontier.closed().len();
         let states = frontier.states.len();
-        if nodes / NODES_PER_LINE < shape.rows + shape.cols
-            || marks_earned_by(nodes) < states.saturating_mul(shape.len())
-        {
+        let earned = if self.is_patient {
+            nodes.saturating_mul(MARKS_PER_PATIENT_NODE)
+        } else {
+            marks_earned_by(nodes)
+        };
+        if nodes / NODES_PER_LINE < shape.rows + shape.cols || earned < states.saturating_mul(shape.len()) {
             return self.rule.expand(from, frontier);
         }
         self.handover.set(Some(Handover { states, nodes }));
@@ -134,25 +150,24 @@ fn on_a_table<S: Clone + Eq + Hash>(
     workspace: &mut Workspace<'_>,
 ) -> Attempt<Route<S>> {
     let Trip { shape, goals, .. } = trip;
-    let least = if goals.len() <= MOST_GUIDING_GOALS { rule.gait.least } else { 0 };
     let course = Course {
         rule: rule.batches,
         offsets: rule.gait.offsets(),
-        bearing: Bearing::new(&rule.gait.expander, goals, least),
+        bearing: bearing(rule, goals).unwrap_or_default(),
+        is_on_entry: rule.entries.is_some(),
         first_states,
         known_states: handover.states,
         known_nodes: handover.nodes,
     };
-    let pos = |node: &Open| shape.pos(node.place.cell as usize);
-    let is_goal = |node: &Open| goals.binary_search(&pos(node)).is_ok();
-    let find_end: FindEnd<'_, S> = &mut |nodes, table| {
+    let pos = |place: Place| shape.pos(place.cell as usize);
+    let find_end: FindEnd<'_, S> = &mut |nodes, fresh| {
         let mut nodes = nodes.iter().copied();
         match (&mut *end, goals) {
-            (End::Accepted(accepts), _) => nodes.find(|node| {
-                table.state_of(node).is_some_and(|state| accepts(pos(node), state, (!node.mark).into()))
-            }),
-            (_, &[goal]) => nodes.find(|node| node.place.cell == narrow(shape.index(goal))),
-            _ => nodes.find(is_goal),
+            (End::Accepted(accepts), _) => {
+                nodes.find(|&node| fresh(node).is_some_and(|(state, cost)| accepts(pos(node), state, cost)))
+            }
+            (_, &[goal]) => nodes.find(|node| node.cell == narrow(shape.index(goal))),
+            _ => nodes.find(|&node| goals.binary_search(&pos(node)).is_ok()),
         }
     };
     workspace.attempt(

@@ -3,7 +3,7 @@
 //! A cell is offered only on the level that is running, so the first offer is the best, and is final.
 #![expect(clippy::inline_always, reason = "each side must be a constant")]
 
-use core::mem;
+use core::{iter, mem};
 
 use super::super::levels::{Steps, slide};
 use super::tiles::{ABOVE, BELOW, Class, LEFT, NO_CLASS, RIGHT, SAME_CELL, Tile, Tiles, UNMADE};
@@ -15,6 +15,17 @@ use crate::engine::kernel::GaveUp;
 use crate::engine::tuning::WORK_PER_VISIT;
 use crate::engine::tuning::layers::{DIVE_CHOICES, WORK_PER_HANDOVER};
 use crate::grid::narrow;
+
+/// Two sets of cells that are entered, each with the side that it is entered from.
+type Entries = [(u64, usize); 2];
+/// A tile, and what enters it.
+type Offer = (u32, Entries);
+const NOTHING: (u64, usize) = (0, BELOW);
+
+#[inline]
+fn only(cells: u64, holds: bool) -> u64 {
+    cells & u64::from(holds).wrapping_neg()
+}
 
 #[derive(Default)]
 pub(super) struct Lists {
@@ -64,19 +75,25 @@ impl Flood<'_> {
             let cells = mem::take(&mut tile.fresh[parity]);
             let [above, left] = tile.seams.map(|seam| seam == Seam::Outward);
             let Steps { vertical, horizontal } = Steps::of(cells, false);
-            self.offer(narrow(number), [(vertical.within, ABOVE), (horizontal.within, LEFT)]);
-            self.offer_beside(number, BELOW, [(vertical.beyond, ABOVE)])?;
-            self.offer_beside(number, RIGHT, [(horizontal.beyond, LEFT)])?;
-            if above {
-                self.offer_beside(number, ABOVE, [(cells & TOP_EDGE, ABOVE)])?;
-            }
-            if left {
-                self.offer_beside(number, LEFT, [(cells & LEFT_EDGE, LEFT)])?;
+            let down = self.beside(number, BELOW, [(vertical.beyond, ABOVE), NOTHING])?;
+            let right = self.beside(number, RIGHT, [(horizontal.beyond, LEFT), NOTHING])?;
+            self.offer([
+                (narrow(number), [(vertical.within, ABOVE), (horizontal.within, LEFT)]),
+                down,
+                right,
+            ]);
+            if above || left {
+                let up = self.beside(number, ABOVE, [(only(cells & TOP_EDGE, above), ABOVE), NOTHING])?;
+                let left = self.beside(number, LEFT, [(only(cells & LEFT_EDGE, left), LEFT), NOTHING])?;
+                self.offer([up, left]);
             }
         }
         for slot in 0..if may_wait { self.lists.fresh[1 - parity].as_slice().len() } else { 0 } {
             let tile = self.lists.fresh[1 - parity].as_slice()[slot];
-            self.offer(tile, [(self.tiles.memory.tiles[tile as usize].fresh[1 - parity], SAME_CELL)]);
+            self.offer([(
+                tile,
+                [(self.tiles.memory.tiles[tile as usize].fresh[1 - parity], SAME_CELL), NOTHING],
+            )]);
         }
         Ok(())
     }
@@ -122,7 +139,8 @@ impl Flood<'_> {
         let mut changing = entered & !tile.keeping;
         let mut class = tile.first_class;
         if kept != 0 {
-            self.stand(number, kept)?;
+            let onward = self.stand(number, kept)?;
+            self.offer(onward);
         }
         while changing != 0 {
             if class == NO_CLASS {
@@ -146,18 +164,19 @@ impl Flood<'_> {
     #[inline(always)]
     pub(super) fn arrive(&mut self, tile: u32, cells: u64) -> Result<(), Refused> {
         let Steps { vertical, horizontal } = Steps::of(cells, true);
-        self.offer(tile, [(vertical.within, BELOW), (horizontal.within, RIGHT)]);
-        self.stand(tile as usize, cells)
+        let [up, left] = self.stand(tile as usize, cells)?;
+        self.offer([(tile, [(vertical.within, BELOW), (horizontal.within, RIGHT)]), up, left]);
+        Ok(())
     }
 
-    /// As `arrive`, but for the moves inside the block.
+    /// Puts walkers on such cells, and gives their free moves out of the block.
     #[inline(always)]
-    fn stand(&mut self, number: usize, cells: u64) -> Result<(), Refused> {
+    fn stand(&mut self, number: usize, cells: u64) -> Result<[Offer; 2], Refused> {
         let parity = self.parity();
         let tile = &mut self.tiles.memory.tiles[number];
         debug_assert!(cells != 0 && tile.stood & cells == 0);
         tile.stood |= cells;
-        self.lists.fresh[parity].push_if(narrow(number), tile.fresh[parity] == 0);
+        self.lists.fresh[parity].push_if([(narrow(number), tile.fresh[parity] == 0)]);
         tile.fresh[parity] |= cells;
         // The centre is the first cell of its block.
         if tile.block == self.goal_block
@@ -167,55 +186,48 @@ impl Flood<'_> {
             self.found = Some(narrow(number));
         }
         let Steps { vertical, horizontal } = Steps::of(cells, true);
-        match tile.seams {
-            [Seam::None, Seam::None] => {
-                self.offer_beside(number, ABOVE, [(vertical.beyond, BELOW)])?;
-                self.offer_beside(number, LEFT, [(horizontal.beyond, RIGHT)])
-            }
-            [above, left] => {
-                let only = |cells: u64, holds: bool| cells & u64::from(holds).wrapping_neg();
-                let rising = only(vertical.beyond, above == Seam::None);
-                let crossing = only(cells & TOP_EDGE, above == Seam::Inward);
-                self.offer_beside(number, ABOVE, [(rising, BELOW), (crossing, ABOVE)])?;
-                let going_left = only(horizontal.beyond, left == Seam::None);
-                let crossing = only(cells & LEFT_EDGE, left == Seam::Inward);
-                self.offer_beside(number, LEFT, [(going_left, RIGHT), (crossing, LEFT)])
-            }
-        }
+        let [above, left] = tile.seams;
+        let rising = only(vertical.beyond, above == Seam::None);
+        let going_left = only(horizontal.beyond, left == Seam::None);
+        let [over_the_top, over_the_side] =
+            [only(cells & TOP_EDGE, above == Seam::Inward), only(cells & LEFT_EDGE, left == Seam::Inward)];
+        Ok([
+            self.beside(number, ABOVE, [(rising, BELOW), (over_the_top, ABOVE)])?,
+            self.beside(number, LEFT, [(going_left, RIGHT), (over_the_side, LEFT)])?,
+        ])
     }
 
+    /// An offer to the tile on one side of another, which is made if anything enters it.
     #[inline(always)]
-    fn offer_beside<const N: usize>(
-        &mut self,
-        tile: usize,
-        side: usize,
-        offers: [(u64, usize); N],
-    ) -> Result<(), Refused> {
+    fn beside(&mut self, tile: usize, side: usize, entries: Entries) -> Result<Offer, Refused> {
         let mut other = self.tiles.memory.tiles[tile].links[side];
-        if other == UNMADE && offers.iter().any(|&(cells, _)| cells != 0) {
+        if other == UNMADE && entries[0].0 | entries[1].0 != 0 {
             other = self.tiles.make_beside(tile, side)?;
         }
-        self.offer(other, offers);
-        Ok(())
+        Ok((other, entries))
     }
 
-    /// Offers sets of cells to a tile, each with the side that it comes from.
+    /// The list comes last, so that no load from a tile waits for a store whose address depends on another.
     #[inline(always)]
-    fn offer<const N: usize>(&mut self, number: u32, offers: [(u64, usize); N]) {
-        let tile = &mut self.tiles.memory.tiles[number as usize];
-        let before = tile.waiting;
-        let accepted = tile.enter(offers);
-        tile.waiting = before | accepted;
-        self.lists.next_wave.push_if(number, before == 0 && accepted != 0);
+    fn offer<const N: usize>(&mut self, offers: [Offer; N]) {
+        let tiles = self.tiles.memory.tiles.as_mut_slice();
+        let mut listed = [(UNMADE, false); N];
+        for (listed, (number, entries)) in iter::zip(&mut listed, offers) {
+            let tile = &mut tiles[number as usize];
+            let accepted = tile.enter(entries);
+            *listed = (number, tile.waiting == 0 && accepted != 0);
+            tile.waiting |= accepted;
+        }
+        self.lists.next_wave.push_if(listed);
     }
 }
 
 impl Tile {
     /// Marks the cells that are new as entered from their sides, and returns them.
     #[inline(always)]
-    fn enter<const N: usize>(&mut self, offers: [(u64, usize); N]) -> u64 {
+    fn enter(&mut self, entries: Entries) -> u64 {
         let before = self.entered;
-        for (cells, side) in offers {
+        for (cells, side) in entries {
             for (bit, plane) in self.sides.iter_mut().enumerate() {
                 if side >> bit & 1 == 1 {
                     *plane |= cells & !self.entered;
