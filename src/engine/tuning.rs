@@ -40,9 +40,12 @@ pub(super) mod state_dial {
     pub(crate) const NODES_PER_CALL: usize = 256;
 }
 
-/// When a four-way route over uneven costs goes without an estimate. Measured on random costs, on which a cell
-/// then takes a fifth of the time.
+/// When a four-way route over uneven costs goes without an estimate. A cell then takes two fifths of the time, so A*
+/// must be set to cover half of the grid. Measured on random costs, roads and swamps.
 pub(super) mod unguided {
+    /// A* is judged after a node for each of so many cells of the grid, and this many nodes at least.
+    pub(crate) const CELLS_PER_NODE: usize = 128;
+    pub(crate) const LEAST_NODES: usize = 128;
     /// Of this many cells between the ends, the mean must cost so many times the least.
     pub(crate) const SAMPLES: u64 = 16;
     pub(crate) const MEAN_PER_LEAST: u64 = 2;

@@ -11,6 +11,7 @@ use crate::engine::answer::Route;
 use crate::engine::ground::{
     Aim, CostMap, EntryCosts, LeastCost, Prepared, Stops, Terrain, Trip, Way, Weights,
 };
+use crate::engine::kernel::a_star::unguided::Forecast;
 use crate::engine::kernel::a_star::{self, unguided};
 use crate::engine::kernel::jump_points::{self, JumpRule, Patches};
 use crate::engine::kernel::{Attempt, GaveUp, Outcome, corridors};
@@ -240,7 +241,7 @@ impl<'a> Cascade<'a, '_> {
         Ok(Outcome::Found(Route::new(cost, field.way(goal, false).ok_or(GaveUp)?)))
     }
 
-    /// Where the estimate is weak, it is faster to go without. A* also gives up at a cell that is free.
+    /// Where a weak estimate lets A* cover most of the grid, it is faster to go without. A* also gives up at a cell that is free.
     fn by_cells(&mut self) -> Attempt<Route> {
         let Self { terrain, costs, connectivity, trip, .. } = *self;
         let paid = self.most_paid();
@@ -249,12 +250,12 @@ impl<'a> Cascade<'a, '_> {
             && trip.paid.iter().all(|&own| own == paid)
             && self.starts_are_open();
         if !fits {
-            return self.by_a_star();
+            return self.by_a_star(false);
         }
         self.least_cost.take_known();
         let is_weak = terrain.prepared.is_none_or(|prepared| prepared.landmarks.count == 0)
             && unguided::suits(costs, [trip.starts[0], trip.goals[0]], self.least_cost.least());
-        if !is_weak && let Ok(outcome) = self.by_a_star() {
+        if let Ok(outcome) = self.by_a_star(is_weak) {
             return Ok(outcome);
         }
         let attempt = self.workspace.attempt(
@@ -262,10 +263,10 @@ impl<'a> Cascade<'a, '_> {
             |scratch| &mut scratch.a_star,
             |memory, budget| unguided::route(memory, terrain, trip, paid, budget),
         );
-        attempt.or_else(|GaveUp| if is_weak { self.by_a_star() } else { Err(GaveUp) })
+        attempt.or_else(|GaveUp| if is_weak { self.by_a_star(false) } else { Err(GaveUp) })
     }
 
-    fn by_a_star(&mut self) -> Attempt<Route> {
+    fn by_a_star(&mut self, may_yield: bool) -> Attempt<Route> {
         let Self { terrain, connectivity, trip, .. } = *self;
         let expander = terrain.expander;
         // The kernel leaves no wall, and breaks ties only for straight steps.
@@ -278,7 +279,17 @@ impl<'a> Cascade<'a, '_> {
             let attempt = self.workspace.attempt(
                 Kernel::AStar,
                 |scratch| &mut scratch.a_star,
-                |memory, budget| a_star::route(memory, terrain, prices, trip, &mut self.least_cost, budget),
+                |memory, budget| {
+                    a_star::route(
+                        memory,
+                        terrain,
+                        prices,
+                        trip,
+                        &mut self.least_cost,
+                        may_yield.then(|| Forecast::new(trip.shape)),
+                        budget,
+                    )
+                },
             );
             if attempt.is_ok() || self.least_cost.least() == least {
                 return attempt;

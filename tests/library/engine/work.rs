@@ -215,10 +215,11 @@ fn four_way_routes_drop_an_estimate_that_is_weak() {
     let scratch = &mut Scratch::new();
     let grounds = [
         (&[0, 1][..], "Unguided"),
-        (&[1, 5, 9, 255], "Unguided"),
+        (&[1, 9, 9, 20, 20, 255], "Unguided"),
         (&[7, 8, 9], "AStar"),
         (&[1, 300], "AStar"),
     ];
+    let mut misjudged = 0;
     for seed in 0..80 {
         let rng = &mut Rng(seed);
         let (costs, kernel) = rng.pick(&grounds);
@@ -231,10 +232,21 @@ fn four_way_routes_drop_an_estimate_that_is_weak() {
         let router =
             starts.iter().fold(land.router(), |router, &(pos, paid)| router.start_with_cost(pos, (), paid));
         let route = router.scratch(scratch).route_to_nearest(goals).unwrap().unwrap();
-        assert_eq!((Some(route.cost()), scratch.__last().0), (truth[goals[0]].min(truth[goals[1]]), kernel));
+        assert_eq!(Some(route.cost()), truth[goals[0]].min(truth[goals[1]]));
+        // The first nodes of A* may happen on a cheap stretch.
+        assert!([kernel, "AStar"].contains(&scratch.__last().0));
+        misjudged += usize::from(scratch.__last().0 != kernel);
         assert_eq!(4 + land.price(route.cells()), route.cost());
         assert!(starts.contains(&(route.start(), 4)) && goals.contains(&route.end()));
     }
+    assert!(misjudged <= 8, "{misjudged}");
+    // Most cells cost more than the least, but A* keeps to the roads.
+    let town =
+        Grid::from_fn(200, 200, |pos| Some(if pos.row % 20 == 0 || pos.col % 20 == 0 { 1 } else { 3 }))
+            .unwrap();
+    let town = Land::new(town, Neighbourhood::FOUR, [1, 1]);
+    let route = town.router().start((1, 1)).scratch(scratch).route_to((181, 161)).unwrap().unwrap();
+    assert_eq!((route.cost(), scratch.__last().0), (344, "AStar"));
 }
 
 #[test]

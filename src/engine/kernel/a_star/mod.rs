@@ -12,6 +12,7 @@ pub(crate) mod unguided;
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
+use self::unguided::Forecast;
 use super::{Attempt, GaveUp, Outcome};
 use crate::bitmap::padded::PaddedLayout;
 use crate::bitmap::tags::Tags;
@@ -62,13 +63,14 @@ pub(crate) fn prices(connectivity: Connectivity, weights: Weights) -> Option<Pri
 /// A cheapest route over entry costs, from starts that are open.
 ///
 /// It gives up at a cost that is 0 or too large for it, and where cheaper ground turns up than the estimate allowed
-/// for, which `least_cost` then knows.
+/// for, which `least_cost` then knows. With a `forecast`, it also gives up if it is likely to cover much of the grid.
 pub(crate) fn route(
     memory: &mut AStarMemory,
     terrain: Terrain<'_>,
     prices: Prices,
     trip: Trip<'_>,
     least_cost: &mut LeastCost<'_>,
+    mut forecast: Option<Forecast>,
     budget: &mut Budget,
 ) -> Attempt<Route> {
     debug_assert!(!trip.goals.is_empty());
@@ -105,6 +107,9 @@ pub(crate) fn route(
             return Ok(Outcome::OverLimit);
         }
         search.budget.spend(WORK_PER_NODE as u64)?;
+        if let Some(verdict) = forecast.as_mut().and_then(|it| it.note(total - u64::from(rank - 1))) {
+            forecast = verdict.map(|()| None)?;
+        }
         if trip.goals.contains(&pos) {
             let cost = u64::from(rank - 1);
             let slope = Ranked { memory: search.memory, blocks: search.blocks, expander: terrain.expander };
@@ -305,9 +310,9 @@ mod tests {
             };
             let terrain = policy.__insight(&land.costs.view()).unwrap().0;
             let least_cost = &mut LeastCost::new(terrain, trip, 0);
-            match (0..20)
-                .find_map(|_| route(memory, terrain, prices, trip, least_cost, &mut Budget::endless()).ok())
-            {
+            match (0..20).find_map(|_| {
+                route(memory, terrain, prices, trip, least_cost, None, &mut Budget::endless()).ok()
+            }) {
                 Some(Outcome::Found(Route { cells, cost, .. })) => {
                     assert_eq!(land::paid_at(&starts, cells[0]) + land.price(&cells), cost);
                     assert!(Some(cost) == least && goals.contains(&cells[cells.len() - 1]));
@@ -341,8 +346,15 @@ mod tests {
             };
             let terrain = policy.__insight(&costs.view()).unwrap().0;
             let least_cost = &mut LeastCost::new(terrain, trip, 0);
-            let attempt =
-                route(&mut AStarMemory::default(), terrain, prices, trip, least_cost, &mut Budget::endless());
+            let attempt = route(
+                &mut AStarMemory::default(),
+                terrain,
+                prices,
+                trip,
+                least_cost,
+                None,
+                &mut Budget::endless(),
+            );
             if let Ok(Outcome::Found(route)) = attempt { Some(route.cost) } else { None }
         };
         // The route's 29 steps cost 58.

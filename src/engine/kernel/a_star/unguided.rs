@@ -12,8 +12,8 @@ use crate::budget::{Budget, WORK_PER_NODE};
 use crate::engine::answer::Route;
 use crate::engine::ground::{EntryCosts, Ranks, Terrain, Trip};
 use crate::engine::kernel::{Attempt, GaveUp, Outcome};
-use crate::engine::tuning::unguided::{MEAN_PER_LEAST, MOST_COST, SAMPLES};
-use crate::grid::{Pos, narrow};
+use crate::engine::tuning::unguided::{CELLS_PER_NODE, LEAST_NODES, MEAN_PER_LEAST, MOST_COST, SAMPLES};
+use crate::grid::{Pos, Shape, narrow};
 
 /// Whether the cells on the line between two cost much more than the `least` that an estimate can count on.
 pub(crate) fn suits(costs: &dyn EntryCosts, [start, goal]: [Pos; 2], least: u64) -> bool {
@@ -26,6 +26,33 @@ pub(crate) fn suits(costs: &dyn EntryCosts, [start, goal]: [Pos; 2], least: u64)
         .filter_map(|pos| costs.cost(pos))
         .fold((0, 0), |(count, sum), cost| (count + 1, cost.saturating_add(sum)));
     sum >= least.saturating_mul(MEAN_PER_LEAST * count)
+}
+
+/// Tells from the first nodes of A* how many it will take. They fill an area, which grows as the square of the way.
+pub(crate) struct Forecast {
+    cells: usize,
+    nodes: usize,
+    first_estimate: Option<u64>,
+    least_estimate: u64,
+}
+
+impl Forecast {
+    pub(crate) fn new(shape: Shape) -> Self {
+        Self { cells: shape.len(), nodes: 0, first_estimate: None, least_estimate: u64::MAX }
+    }
+
+    /// Notes the estimate of a node. After enough of them it has a verdict: whether A* should go on.
+    #[inline]
+    pub(super) fn note(&mut self, estimate: u64) -> Option<Result<(), GaveUp>> {
+        let whole_way = *self.first_estimate.get_or_insert(estimate);
+        self.least_estimate = self.least_estimate.min(estimate);
+        self.nodes += 1;
+        (self.nodes >= LEAST_NODES.max(self.cells / CELLS_PER_NODE)).then(|| {
+            let times = whole_way.saturating_mul(16) / (whole_way - self.least_estimate).max(1);
+            let in_all = times.saturating_pow(2).saturating_mul(self.nodes as u64) / (16 * 16);
+            if in_all < self.cells as u64 / 2 { Ok(()) } else { Err(GaveUp) }
+        })
+    }
 }
 
 /// A cheapest route from starts that are open and have all `paid` the same, with no links. It gives up at a large cost.
