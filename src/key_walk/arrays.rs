@@ -30,6 +30,7 @@ pub(super) struct Arrays {
 
 impl Arrays {
     /// Arrays of `len` values, none of which is more than `most`.
+    #[inline]
     pub(super) fn new(meter: &Meter, len: usize, most: usize) -> Result<Self, SearchError> {
         let width = (most.max(1).ilog2() + 1).next_power_of_two();
         let words = len.div_ceil((u64::BITS / width) as usize);
@@ -42,6 +43,7 @@ impl Arrays {
     }
 
     /// The words that one change writes.
+    #[inline]
     pub(super) fn words_per_change(&self) -> usize {
         self.words.min(FAN_OUT * self.depth.max(1) as usize)
     }
@@ -78,6 +80,7 @@ impl Arrays {
         self.copy_path(meter, array.0, self.depth - 1, word, changed).map(Array)
     }
 
+    #[inline]
     fn copy_path(
         &mut self,
         meter: &Meter,

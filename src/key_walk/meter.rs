@@ -19,22 +19,27 @@ pub(super) struct Meter {
 }
 
 impl Meter {
+    #[inline]
     pub(super) fn new(limits: Limits) -> Self {
         Self { limits, budget: RefCell::new(Budget::new(limits, WORK_PER_NODE)) }
     }
 
+    #[inline]
     pub(super) fn most_work(&self) -> u64 {
         (self.limits.nodes as u64).saturating_mul(WORK_PER_NODE as u64)
     }
 
+    #[inline]
     pub(super) fn budget_exceeded(&self) -> SearchError {
         SearchError::BudgetExceeded { budget: self.limits.nodes }
     }
 
+    #[inline]
     pub(super) fn add_nodes(&self, nodes: usize) -> Result<(), SearchError> {
         Ok(self.budget.borrow_mut().add_nodes(nodes)?)
     }
 
+    #[inline]
     pub(super) fn add_work(&self, work: u64) -> Result<(), SearchError> {
         Ok(self.budget.borrow_mut().spend(work)?)
     }

@@ -24,11 +24,13 @@ pub(super) struct Inventory<'a> {
 }
 
 impl<'a> Inventory<'a> {
+    #[inline]
     pub(super) fn new(level: &'a Level<'a>) -> Self {
         let lasting = level.keys_in_hand().iter().filter(|&key| !level.one_use.contains(key)).collect();
         Self { level, lasting, spare: Copies::default(), used: BTreeSet::new() }
     }
 
+    #[inline]
     fn spare(&self, key: Key) -> usize {
         self.spare.get(key).unwrap_or_else(|| self.level.copies_in_hand(key))
     }
@@ -51,6 +53,7 @@ impl<'a> Inventory<'a> {
     }
 
     /// Whether a walker can step on a cell, with a key to spend if it needs one.
+    #[inline]
     pub(super) fn can_enter(&self, pos: Pos) -> bool {
         let tile = self.level.grid[pos];
         let can_spend = |key| self.level.one_use.contains(key) && self.spare(key) > 0;
@@ -83,6 +86,7 @@ impl<'a> Inventory<'a> {
         takes
     }
 
+    #[inline]
     fn use_up(&mut self, pos: Pos, key: Key, spare: usize) {
         self.used.insert((pos.row, pos.col));
         self.spare.set(key, spare);
@@ -96,12 +100,14 @@ pub(super) struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
+    #[inline]
     pub(super) fn new(level: &'a Level<'a>, meter: &'a Meter) -> Self {
         let walk = Walk { cells: Vec::new(), legs: Vec::new(), pickups: Vec::new() };
         Self { inventory: Inventory::new(level), meter, walk }
     }
 
     /// Takes a walker along `cells`. The first is where it stands, or where it comes in from outside.
+    #[inline]
     pub(super) fn follow(&mut self, walker: usize, cells: &[Pos]) -> Result<(), SearchError> {
         debug_assert!(!cells.is_empty() && cells.windows(2).all(|pair| pair[0].manhattan(pair[1]) == 1));
         let walk = &mut self.walk;
@@ -121,6 +127,7 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn into_walk(mut self) -> Result<Walk, SearchError> {
         // With nothing to do, a walk is still its start, as a path is.
         if self.walk.legs.is_empty() {

@@ -20,12 +20,14 @@ struct Descent {
 
 impl Field {
     /// By the steps of its own footing.
+    #[inline]
     pub(super) fn next_steps(&self, pos: Pos) -> Vec<Pos> {
         let Some(slope) = self.on_footing() else { return Vec::new() };
         self.downhill(pos, &|pos, take| slope.edges_back(pos, take))
     }
 
     /// The best comes first.
+    #[inline]
     fn downhill(&self, pos: Pos, edges: Edges<'_>) -> Vec<Pos> {
         let Some(own) = self.get(pos) else { return Vec::new() };
         let next = self.next_step(pos);
@@ -58,6 +60,7 @@ pub(crate) struct Downhill {
 }
 
 impl Downhill {
+    #[inline]
     pub(crate) fn of(field: &Field, edges: Edges<'_>, budget: &mut Budget) -> Result<Self, Refused> {
         let shape = field.shape();
         let tree = field.tree.as_deref().unwrap_or_default();
@@ -73,6 +76,7 @@ impl Downhill {
         Ok(Self { firsts, landings })
     }
 
+    #[inline]
     pub(super) fn from(&self, field: &Field, pos: Pos) -> Vec<Pos> {
         let Some(node) = field.cells.get(pos) else { return Vec::new() };
         let landings = &self.landings[self.firsts[node as usize]..self.firsts[node as usize + 1]];

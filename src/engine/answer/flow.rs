@@ -35,6 +35,7 @@ pub(crate) struct Targets {
 }
 
 impl Flow {
+    #[inline]
     pub(super) fn next_steps(&self, pos: Pos) -> Vec<Pos> {
         match &self.source {
             Source::Cells(_) => self.field.next_steps(pos),
@@ -43,6 +44,7 @@ impl Flow {
     }
 
     /// Edits do not keep track of it, since that would take a look at the whole rim of a limited field.
+    #[inline]
     pub(super) fn is_complete(&self) -> bool {
         let field = &self.field;
         let (Source::Cells(targets @ Targets { is_edited: true, .. }), Some(footing)) =

@@ -30,10 +30,12 @@ pub(crate) struct Kept {
 
 impl Kept {
     /// No cost is too large for a code.
+    #[inline]
     pub(crate) fn new(shape: Shape, codes: Codes) -> Self {
         Self { shape, codes, large_cells: Interner::default(), large_costs: Vec::new() }
     }
 
+    #[inline]
     pub(crate) fn whole(costs: &dyn EntryCosts, shape: Shape, budget: &mut Budget) -> Result<Self, Refused> {
         let mut map = CostMap::default();
         if shape.len() > 0 {
@@ -45,6 +47,7 @@ impl Kept {
         Ok(this)
     }
 
+    #[inline]
     pub(crate) fn near(
         costs: &dyn EntryCosts,
         patches: Patches,
@@ -58,6 +61,7 @@ impl Kept {
         Ok(this)
     }
 
+    #[inline]
     fn read_large(
         &mut self,
         costs: &dyn EntryCosts,
@@ -88,11 +92,13 @@ impl Kept {
         self.large_cells.get(&narrow(self.shape.index(pos))).map(|number| self.large_costs[number as usize])
     }
 
+    #[inline]
     pub(crate) fn knows(&self, pos: Pos) -> bool {
         self.code(pos) != CostMap::LARGE || self.large_cost(pos).is_some()
     }
 
     /// It cannot fail for a cost that the cell has had. If it does, the cell is as it was.
+    #[inline]
     pub(crate) fn set(&mut self, pos: Pos, cost: Option<u64>, budget: &mut Budget) -> Result<(), Refused> {
         let code = CostMap::encode(cost);
         let slot = match &mut self.codes {
@@ -111,10 +117,12 @@ impl Kept {
 }
 
 impl Passability for Kept {
+    #[inline]
     fn is_open(&self, pos: Pos) -> bool {
         self.cost(pos).is_some()
     }
 
+    #[inline]
     fn open_block(&self, origin: Pos) -> u64 {
         let is_open = |bit: &usize| {
             let pos = Pos::new(origin.row.saturating_add(bit / SIDE), origin.col.saturating_add(bit % SIDE));
@@ -123,6 +131,7 @@ impl Passability for Kept {
         (0..SIDE * SIDE).filter(is_open).map(|bit| 1 << bit).sum()
     }
 
+    #[inline]
     fn open_run(&self, first: Pos, if_open: u8, bytes: &mut [u8]) {
         for (col, byte) in (first.col..).zip(bytes) {
             *byte = if self.is_open(Pos { col, ..first }) { if_open } else { 0 };
@@ -140,6 +149,7 @@ impl EntryCosts for Kept {
         }
     }
 
+    #[inline]
     fn read_codes(&self, first: Pos, codes: &mut [Code]) {
         if let Codes::Whole(map) = &self.codes {
             return codes.copy_from_slice(&map.codes[map.layout.index(first)..][..codes.len()]);
@@ -150,12 +160,14 @@ impl EntryCosts for Kept {
     }
 
     /// Codes are as quick to read.
+    #[inline]
     fn read_if_even(&self, _: Pos, _: u8, _: &mut [u8]) -> bool {
         false
     }
 }
 
 impl Cheapest for Kept {
+    #[inline]
     fn least_in(&self, row: usize, cols: Range<usize>) -> u64 {
         cols.filter_map(|col| self.cost(Pos { row, col })).fold(u64::MAX, u64::min)
     }

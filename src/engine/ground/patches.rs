@@ -25,6 +25,7 @@ pub(crate) struct Patches {
 impl Patches {
     /// Reads every cell that is within so many of the expander's `moves` of a centre, but for links. `None` if,
     /// overlaps and all, that is more than `most_cells`.
+    #[inline]
     pub(crate) fn round(
         centres: &[Pos],
         moves: usize,
@@ -74,17 +75,20 @@ impl Patches {
     }
 
     /// No open cell that was read costs less.
+    #[inline]
     pub(crate) fn least(&self) -> Code {
         self.rows.as_flattened().iter().copied().fold(CostMap::WALL, Code::min)
     }
 
     /// The rows and the columns of each patch that has a cost too large for a code.
+    #[inline]
     pub(super) fn with_large_codes(&self) -> Vec<[Range<usize>; 2]> {
         let patches = self.origins.values().iter().zip(self.rows.chunks_exact(SIDE));
         let large = patches.filter(|(_, codes)| codes.as_flattened().contains(&CostMap::LARGE));
         large.map(|(&origin, _)| window(self.shape, origin)).collect()
     }
 
+    #[inline]
     fn origin(&self, pos: Pos) -> u32 {
         narrow(self.shape.index(Pos::new(pos.row / SIDE * SIDE, pos.col / SIDE * SIDE)))
     }
@@ -96,6 +100,7 @@ impl Patches {
             .map_or(CostMap::LARGE, |patch| self.rows[patch as usize * SIDE + pos.row % SIDE][pos.col % SIDE])
     }
 
+    #[inline]
     pub(super) fn slot(&mut self, pos: Pos, budget: &mut Budget) -> Result<&mut Code, Refused> {
         budget.reserve(&mut self.rows, SIDE)?;
         let patch = self.origins.intern(self.origin(pos), budget)?;
@@ -105,6 +110,7 @@ impl Patches {
 }
 
 /// The rows and the columns of a patch.
+#[inline]
 fn window(shape: Shape, origin: u32) -> [Range<usize>; 2] {
     let Pos { row, col } = shape.pos(origin as usize);
     [row..shape.rows.min(row + SIDE), col..shape.cols.min(col + SIDE)]
@@ -112,6 +118,7 @@ fn window(shape: Shape, origin: u32) -> [Range<usize>; 2] {
 
 /// Along an axis of `size` cells from `base`, whose ends are joined if it `wraps`: where each patch begins that comes within
 /// `radius` of `centre`.
+#[inline]
 fn firsts(
     centre: usize,
     radius: usize,

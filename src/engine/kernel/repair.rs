@@ -30,6 +30,7 @@ pub(crate) struct Repair<'a> {
 impl Repair<'_> {
     /// Makes the field exact again, where only the steps `back` from the `suspects` have changed, and none is free.
     /// `paid` gives the value of a start. If it gives up, the field is as it was.
+    #[inline]
     pub(crate) fn mend(
         mut self,
         suspects: Vec<Pos>,
@@ -58,6 +59,7 @@ impl Repair<'_> {
     }
 
     /// Takes the value from each cell that has no way left at that cost, and adds those cells to the suspects.
+    #[inline]
     fn spread_losses(
         &mut self,
         mut suspects: Vec<Pos>,
@@ -81,6 +83,7 @@ impl Repair<'_> {
     }
 
     /// Relaxes from the waiting cells in turn. If it gives up, those that it has not done are still waiting.
+    #[inline]
     pub(crate) fn spread_gains(&mut self) -> Result<(), GaveUp> {
         while let Some(&pos) = self.waiting.front() {
             self.visit()?;
@@ -104,6 +107,7 @@ impl Repair<'_> {
         Ok(())
     }
 
+    #[inline]
     fn visit(&mut self) -> Result<(), GaveUp> {
         self.visits_left = self.visits_left.checked_sub(1).ok_or(GaveUp)?;
         Ok(())
@@ -114,6 +118,7 @@ impl Repair<'_> {
         Ranks::value(self.ranks[self.layout.index(pos) * self.stride]).map(u64::from)
     }
 
+    #[inline]
     fn write(&mut self, pos: Pos, rank: Rank) {
         let slot = self.layout.index(pos) * self.stride;
         self.log.push((slot, core::mem::replace(&mut self.ranks[slot], rank)));

@@ -242,6 +242,7 @@ impl Planner {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[expect(clippy::type_complexity, reason = "it is the type that `Router::over` gives")]
+    #[inline]
     pub fn router(&self) -> Router<'_, (), EntryCost<'_, (), impl Fn(Pos, &()) -> Option<u64>>> {
         let ground = &self.upkeep.ground;
         Router { grid: Grid::units(ground.shape()), policy: EntryCost::over(ground), request: self.request() }

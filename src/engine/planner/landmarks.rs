@@ -22,6 +22,7 @@ const SMALLEST_GUIDED: usize = 32;
 const MOST_CONTRAST: u16 = 256;
 
 /// `None` where the field kernels cannot hold these costs.
+#[inline]
 fn surface(ground: &Prepared) -> Option<Surface<'_>> {
     let CostMap { least, most, ref codes, .. } = ground.map;
     let most = most.min(least.max(1).saturating_mul(MOST_CONTRAST)).min(CostMap::LARGE - 1);
@@ -30,6 +31,7 @@ fn surface(ground: &Prepared) -> Option<Surface<'_>> {
 }
 
 /// `sizes` goes by the labels. There are no landmarks if the kernels refuse.
+#[inline]
 pub(super) fn build(
     count: usize,
     ground: &Prepared,
@@ -83,6 +85,7 @@ pub(super) fn build(
 
 /// Restores the landmarks' invariant after some cells have opened or got cheaper. Routes are right without
 /// landmarks, so if that fails they are dropped.
+#[inline]
 pub(super) fn repair(ground: &mut Prepared, cheaper: &[Pos]) {
     let mut landmarks = mem::take(&mut ground.landmarks);
     if cheaper.is_empty() || spread_gains(&mut landmarks, ground, cheaper).is_some() {
@@ -90,6 +93,7 @@ pub(super) fn repair(ground: &mut Prepared, cheaper: &[Pos]) {
     }
 }
 
+#[inline]
 fn spread_gains(landmarks: &mut Landmarks, ground: &Prepared, cheaper: &[Pos]) -> Option<()> {
     let surface = surface(ground)?;
     let layout = ground.map.layout;
@@ -152,6 +156,7 @@ fn spread_gains(landmarks: &mut Landmarks, ground: &Prepared, cheaper: &[Pos]) -
 }
 
 /// In one pass, puts a landmark's field back and takes another's out.
+#[inline]
 fn exchange(
     landmarks: &mut Landmarks,
     ground: &Prepared,
@@ -180,6 +185,7 @@ fn each_run(ground: &Prepared, mut visit: impl FnMut(core::ops::Range<usize>)) {
 }
 
 /// Whether the kernels could fill the field.
+#[inline]
 fn fill(
     memory: &mut FillMemory,
     field: &mut Ranks,

@@ -23,6 +23,7 @@ pub(super) struct Upkeep {
 
 impl Upkeep {
     /// It keeps no more than `limit` bytes.
+    #[inline]
     pub(super) fn build(
         terrain: Terrain<'_>,
         landmarks: Option<usize>,
@@ -52,6 +53,7 @@ impl Upkeep {
         }
     }
 
+    #[inline]
     pub(super) fn refresh(&mut self) -> Result<(), Refused> {
         if self.ground.shape().len() > 0 {
             self.ground.map.measure();
@@ -61,6 +63,7 @@ impl Upkeep {
     }
 
     /// Makes the labels and the landmarks afresh.
+    #[inline]
     fn rebuild(&mut self) -> Result<(), Refused> {
         let budget = &mut Budget::endless();
         self.ground.landmarks = Landmarks::default();
@@ -72,6 +75,7 @@ impl Upkeep {
     }
 
     /// Makes the labels afresh, and returns the size of each component.
+    #[inline]
     fn relabel(&mut self) -> Vec<usize> {
         let ground = &mut self.ground;
         let parts = areas::label(ground, ground.shape(), &ground.labels.joins);
@@ -92,10 +96,12 @@ impl Upkeep {
     }
 
     /// About what it takes to make all the labels afresh.
+    #[inline]
     fn work_to_relabel(&self) -> usize {
         self.ground.shape().len() / 4 + 64
     }
 
+    #[inline]
     pub(super) fn set(&mut self, edits: &[(Pos, Option<u64>)]) {
         let mut work = self.work_to_relabel();
         let mut labels_hold = true;
@@ -126,6 +132,7 @@ impl Upkeep {
     }
 
     /// If it fails, the two have no link.
+    #[inline]
     pub(super) fn link(&mut self, ends: [Pos; 2], cost: Option<u64>) -> Result<(), Refused> {
         let work = &mut self.work_to_relabel();
         let Prepared { labels, expander, .. } = &mut self.ground;

@@ -21,6 +21,7 @@ use crate::engine::tuning::flow::{
 };
 use crate::grid::Pos;
 
+#[inline]
 pub(crate) fn build(
     terrain: Terrain<'_>,
     trip: Trip<'_>,
@@ -53,6 +54,7 @@ pub(crate) fn build(
 }
 
 /// The costs of the whole grid, unless it is large and the limit keeps every way near the starts.
+#[inline]
 fn keep(
     field: &Field,
     costs: &dyn EntryCosts,
@@ -93,6 +95,7 @@ fn keep(
 }
 
 /// If it fails, the flow is as it was.
+#[inline]
 pub(crate) fn set(flow: &mut Flow, pos: Pos, cost: Option<u64>) -> Result<(), SearchError> {
     let Flow { field, source } = flow;
     let targets = match source {
@@ -119,20 +122,24 @@ pub(crate) fn set(flow: &mut Flow, pos: Pos, cost: Option<u64>) -> Result<(), Se
     })
 }
 
+#[inline]
 fn footing_of(footing: &mut Option<Box<Footing>>) -> &mut Footing {
     footing.as_mut().expect("a flow over cells has a footing")
 }
 
+#[inline]
 fn costs_of(field: &mut Field) -> &mut Kept {
     footing_of(&mut field.footing).costs.as_mut().expect("the first edit wrote the costs out")
 }
 
+#[inline]
 fn trip_of<'a>(targets: &'a Targets, expander: &'a Expander<'_>) -> Trip<'a> {
     let Targets { starts, paid, limit, .. } = targets;
     Trip { shape: expander.shape, moves: &expander.moves, starts, paid, goals: &[], limit: *limit }
 }
 
 /// What only edits need, so that a field that takes none does not pay for it.
+#[inline]
 fn begin_edits(field: &mut Field, targets: &mut Targets) -> Result<(), Refused> {
     let footing = footing_of(&mut field.footing);
     if let (None, CellMap::Dense(ranks)) = (&footing.costs, &field.cells) {
@@ -155,6 +162,7 @@ fn begin_edits(field: &mut Field, targets: &mut Targets) -> Result<(), Refused> 
     Ok(())
 }
 
+#[inline]
 fn repair(field: &mut Field, targets: &Targets, edited: Pos, cost: Option<u64>) -> Result<(), GaveUp> {
     let Footing { expander, costs: Some(costs), .. } = &*footing_of(&mut field.footing) else {
         return Err(GaveUp);
@@ -197,6 +205,7 @@ fn repair(field: &mut Field, targets: &Targets, edited: Pos, cost: Option<u64>) 
     repair.mend(round(Way::Into), &|pos, take| edges(pos, Way::OutOf, take), &paid)
 }
 
+#[inline]
 fn rebuild(field: &mut Field, targets: &Targets) -> Result<(), SearchError> {
     if let Codes::Whole(map) = &mut costs_of(field).codes {
         map.measure();
@@ -230,6 +239,7 @@ fn rebuild(field: &mut Field, targets: &Targets) -> Result<(), SearchError> {
 }
 
 /// Puts the values themselves in the cells, if they fit, so that later edits can be repaired.
+#[inline]
 fn fell_tree(field: &mut Field) {
     let (CellMap::Dense(ranks), Some(tree)) = (&mut field.cells, &field.tree) else { return };
     if tree.iter().all(|node| node.cost <= Ranks::MOST_VALUE) {

@@ -26,6 +26,7 @@ pub(super) struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
+    #[inline]
     pub(super) fn new(graph: &'a Graph, meter: &'a Meter) -> Result<Self, SearchError> {
         let sites = graph.sites.len();
         Ok(Self {
@@ -85,6 +86,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// The sites by which the last search came to `site`, from that one back to the start.
+    #[inline]
     pub(super) fn way_back(&self, site: usize) -> impl Iterator<Item = usize> {
         let before = |&site: &usize| Some(self.came_from[site] as usize).filter(|&before| before != site);
         core::iter::successors(Some(site), before)

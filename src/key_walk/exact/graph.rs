@@ -37,6 +37,7 @@ impl Form {
     /// The form to try, and the one to try next if that runs out of budget.
     ///
     /// To contract a room with k sites round it takes k searches of the room, and makes k squared ways.
+    #[inline]
     pub(super) fn choose(
         sites: &Sites,
         ground: &mut Ground,
@@ -79,6 +80,7 @@ struct Contraction {
 }
 
 impl Contraction {
+    #[inline]
     fn measure(sites: &Sites, ground: &mut Ground) -> Self {
         let mut cost = Self::default();
         // Exits are floor to a search, and a room may have no other.
@@ -125,6 +127,7 @@ pub(super) struct Graph {
 }
 
 impl Graph {
+    #[inline]
     pub(super) fn new(
         mut sites: Sites,
         ground: &mut Ground,
@@ -179,6 +182,7 @@ impl Graph {
     }
 
     /// Replaces `cells` with those of the way from one site to the next, with each end that is not the outside.
+    #[inline]
     pub(super) fn trace(
         &self,
         ground: &mut Ground,
@@ -214,11 +218,13 @@ impl Graph {
 }
 
 /// Whether ways end at a site with no search from it.
+#[inline]
 fn is_end(sites: &Sites, site: usize) -> bool {
     site == OUTSIDE || sites.role(site).is_exit
 }
 
 /// The one way that has no search from either end.
+#[inline]
 fn way_from_outside_to_exit(
     sites: &Sites,
     ground: &mut Ground,
@@ -239,6 +245,7 @@ fn way_from_outside_to_exit(
     Ok(exit.map(|exit| Way { to: narrow(exit), steps }))
 }
 
+#[inline]
 fn find_ways(
     sites: &Sites,
     ground: &mut Ground,

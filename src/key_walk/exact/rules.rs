@@ -42,6 +42,7 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
+    #[inline]
     pub(super) fn new(sites: &'a Sites, meter: &'a Meter) -> Result<Self, SearchError> {
         Ok(Self {
             sites,
@@ -53,10 +54,12 @@ impl<'a> Rules<'a> {
     }
 
     /// How many nodes of the budget a state counts for: one for each eight words. A walker takes a word.
+    #[inline]
     pub(super) fn weight(&self) -> usize {
         (self.sites.walkers.len() + self.held.words_per_change() + self.spare.words_per_change()).div_ceil(8)
     }
 
+    #[inline]
     pub(super) fn start(&mut self) -> Result<Progress, SearchError> {
         let none = Array::default();
         let mut start = Progress { places: none, held: none, spare: none, to_go: narrow(self.sites.quota) };
