@@ -25,7 +25,7 @@ pub enum SearchError {
     #[error("gave up after {budget} nodes: raise `node_budget`, or search fewer states")]
     BudgetExceeded { budget: usize },
     /// The search would have held more than `bytes` of memory before it had an answer.
-    #[error("gave up at {bytes} bytes of memory: raise `memory_limit`, or search fewer states")]
+    #[error("gave up at {bytes} bytes of memory: raise `memory_limit`, or have fewer states or landmarks")]
     MemoryLimitExceeded { bytes: usize },
     /// The allocator refused memory that the search needed.
     #[error("there is no more memory for the search: set a `memory_limit`, or search fewer states")]

@@ -146,6 +146,8 @@ pub(super) mod flow {
     /// However dear the ground, a limited field keeps the cells that so many moves at a cost of 1 would reach.
     pub(crate) const MOVES_OF_GRACE: usize = 128;
     pub(crate) const SOLID_MOVES_OF_GRACE: usize = 20;
+    /// And so many moves beyond, or half as many in a volume, for edits that make cells free.
+    pub(crate) const SPARE_MOVES: usize = 9;
     /// A repair gives up past one visit for so many cells, and a few over. On 256x256 noise that is a third of a build.
     pub(crate) const CELLS_PER_VISIT: usize = 64;
     pub(crate) const VISITS_OF_GRACE: usize = 256;

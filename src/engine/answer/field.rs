@@ -185,7 +185,7 @@ impl Field {
         self.way(frame.stack(pos), is_homeward).map(|cells| Path(frame.unstack_all(cells)))
     }
 
-    pub(crate) fn way(&self, pos: Pos, is_homeward: bool) -> Option<Vec<Pos>> {
+    fn way(&self, pos: Pos, is_homeward: bool) -> Option<Vec<Pos>> {
         let first = (pos, self.cells.get(pos)?);
         let way_back = iter::successors(Some(first), |&(pos, number)| self.after(pos, number));
         let mut cells: Vec<Pos> = way_back.map(|(pos, _)| pos).collect();

@@ -26,6 +26,7 @@ pub(crate) trait Slope {
     fn edges_back(&self, pos: Pos, take: impl FnMut(Edge));
 
     /// A cell before `pos` on a way that costs `cost`, with its own cost, which is lower.
+    #[inline(never)]
     fn step_back(&self, pos: Pos, cost: u64) -> Option<(Pos, u64)> {
         let wants_diagonal = self.expander().weights.prefers_diagonals();
         let mut best = None;

@@ -111,8 +111,9 @@ impl<P: Position> FlowField<P> {
     /// # Errors
     /// If `pos` is outside the grid, a [`StepCost`](crate::StepCost) made the field, or building it anew would fail.
     ///
-    /// On a large grid a limited field keeps only the cells that its limit could pay for, were they half as dear
-    /// as the cheapest there, and at least 1. An edit that leads it farther is [`SearchError::FieldOutgrown`].
+    /// On a grid of over 16,384 cells, a limited field keeps only the cells that its limit could pay for if they cost
+    /// half the least that is there, or 1, and a few more. An edit that leads it farther, such as the last of a long
+    /// road of free cells, is [`SearchError::FieldOutgrown`].
     ///
     /// After an error the field is as it was.
     #[doc(alias("update", "edit", "repair"))]

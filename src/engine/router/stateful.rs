@@ -81,6 +81,7 @@ impl<'a, T, S: Clone + Eq + Hash, J: Judge<T, S>> Router<'a, T, StateRule<'a, T,
     /// Sets the moves of a rule with state, by value or by reference. The default is [`Neighbourhood::FOUR`].
     ///
     /// To the corner rules, a side is free if the rule allows the move into it, in the state before the diagonal.
+    /// A move that wraps round to its own cell is a move like any other.
     #[doc(alias = "neighborhood")]
     pub fn neighbourhood(mut self, neighbourhood: impl Into<Cow<'a, Neighbourhood>>) -> Self {
         self.policy.gait.set_moves(neighbourhood.into());

@@ -9,34 +9,48 @@ use crate::grid::{Connectivity, Neighbourhood, Pos, Shape};
 pub(crate) struct Gait<'a> {
     pub(crate) expander: Expander<'a>,
     pub(crate) may_wait: bool,
-    /// If so, the offsets with `(0, 0)` after them.
-    with_waiting: Vec<(isize, isize)>,
+    /// The offsets, where they are not just the neighbourhood's.
+    own_offsets: Vec<(isize, isize)>,
     /// No move costs less.
     pub(crate) least: u64,
 }
 
 impl<'a> Gait<'a> {
     pub(crate) fn new(shape: Shape, least: u64) -> Self {
-        Self { expander: Expander::new(shape), may_wait: false, with_waiting: Vec::new(), least }
+        Self { expander: Expander::new(shape), may_wait: false, own_offsets: Vec::new(), least }
     }
 
     pub(crate) fn set_moves(&mut self, moves: Cow<'a, Neighbourhood>) {
         self.expander.moves = moves;
         self.expander.refresh();
-        if self.may_wait {
-            self.allow_waiting();
-        }
+        self.list_offsets();
     }
 
     pub(crate) fn allow_waiting(&mut self) {
         self.may_wait = true;
-        self.with_waiting = [self.expander.moves.offsets(), &[(0, 0)]].concat();
+        self.list_offsets();
+    }
+
+    fn list_offsets(&mut self) {
+        let offsets = self.expander.moves.offsets();
+        self.own_offsets.clear();
+        if self.expander.is_eight_way() {
+            // Of equally good nodes the newest is expanded first, so the moves that straighten a route come last.
+            for is_straight in [false, true] {
+                self.own_offsets.extend(
+                    offsets.iter().filter(|&&(down, right)| (down == 0 || right == 0) == is_straight),
+                );
+            }
+        } else if self.may_wait {
+            self.own_offsets.extend_from_slice(offsets);
+        }
+        self.own_offsets.extend(self.may_wait.then_some((0, 0)));
     }
 
     /// Those of all the moves.
     #[inline]
     pub(crate) fn offsets(&self) -> &[(isize, isize)] {
-        if self.may_wait { &self.with_waiting } else { self.expander.moves.offsets() }
+        if self.own_offsets.is_empty() { self.expander.moves.offsets() } else { &self.own_offsets }
     }
 
     #[inline]

@@ -17,7 +17,8 @@ use crate::engine::ground::{
 use crate::engine::kernel::GaveUp;
 use crate::engine::kernel::repair::Repair;
 use crate::engine::tuning::flow::{
-    ALWAYS_KEPT, CELLS_PER_PATCHED, CELLS_PER_VISIT, MOVES_OF_GRACE, SOLID_MOVES_OF_GRACE, VISITS_OF_GRACE,
+    ALWAYS_KEPT, CELLS_PER_PATCHED, CELLS_PER_VISIT, MOVES_OF_GRACE, SOLID_MOVES_OF_GRACE, SPARE_MOVES,
+    VISITS_OF_GRACE,
 };
 use crate::grid::Pos;
 
@@ -77,9 +78,9 @@ fn keep(
     let mut moves = reach(1).min(if expander.is_solid() { SOLID_MOVES_OF_GRACE } else { MOVES_OF_GRACE });
     let mut has_free_cells = false;
     let most_cells = trip.shape.len() / CELLS_PER_PATCHED;
-    // One move more, for the cells at which the limit stops a way.
+    let spare = if expander.is_solid() { SPARE_MOVES / 2 } else { SPARE_MOVES };
     while let Some(patches) =
-        Patches::round(&centres, moves.saturating_add(1), most_cells, expander, costs, budget)?
+        Patches::round(&centres, moves.saturating_add(spare), most_cells, expander, costs, budget)?
     {
         let least = patches.least();
         if least == 0 && !has_free_cells {

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::probe::Kernel;
+use super::steps;
 use super::workspace::Workspace;
-use super::{fields, steps};
 use crate::bitmap::tiles::{Tiles, strip_by_rows};
 use crate::engine::answer::Route;
 use crate::engine::ground::{
@@ -16,7 +16,7 @@ use crate::engine::kernel::a_star::{self, unguided};
 use crate::engine::kernel::jump_points::{self, JumpRule, Patches};
 use crate::engine::kernel::{Attempt, GaveUp, Outcome, corridors};
 use crate::engine::tuning::MOST_GUIDING_GOALS;
-use crate::engine::tuning::jump_points::{CELLS_PER_STOP, WORK_PER_GRID_CELL};
+use crate::engine::tuning::jump_points::CELLS_PER_STOP;
 use crate::grid::{Connectivity, Corners, Neighbourhood, Pos};
 
 /// Answers a route query, if no goal can be reached or a fast kernel can hold the costs.
@@ -30,7 +30,7 @@ pub(super) fn route(terrain: Terrain<'_>, trip: Trip<'_>, workspace: &mut Worksp
         Some(prepared) => cascade.on_prepared(prepared),
         None => cascade.as_if_even(cost),
     };
-    match by_bits.or_else(|GaveUp| cascade.by_field()).or_else(|GaveUp| cascade.by_cells())? {
+    match by_bits.or_else(|GaveUp| cascade.by_cells())? {
         // Only the general kernel can tell whether the starts reach anything beyond the limit.
         Outcome::Unreachable if trip.limit.is_some() => Ok(Outcome::OverLimit),
         outcome => Ok(outcome),
@@ -90,8 +90,13 @@ impl<'a> Cascade<'a, '_> {
         if map.most >= CostMap::LARGE || stops.count() > prepared.open_count() / CELLS_PER_STOP {
             return Err(GaveUp);
         }
-        let patches = Patches { stops, expander: self.terrain.expander, cost: &|pos| prepared.get(pos) };
-        self.by_jumps(Some(patches), self.rule(map.most.into())?)
+        let patches = Patches {
+            stops,
+            expander: self.terrain.expander,
+            cost: &|pos| prepared.get(pos),
+            are_goals: false,
+        };
+        self.by_jumps(self.trip, Some(patches), self.rule(map.most.into())?)
     }
 
     /// The ground need not be known to be even. A route that is found as if every cell had one `cost` is the
@@ -109,13 +114,7 @@ impl<'a> Cascade<'a, '_> {
         let outcome = if expander.links.is_empty() {
             self.on_even_ground(cost)?
         } else {
-            let mut stops = Stops::none(trip.shape, &mut self.workspace.budget)?;
-            expander.links.iter().for_each(|(end, _)| stops.set(end, true));
-            let patches =
-                Patches { stops: &stops, expander, cost: &|pos| costs.is_open(pos).then_some(cost) };
-            let attempt = self.rule(cost).and_then(|rule| self.by_jumps(Some(patches), rule));
-            self.workspace.budget.bytes -= stops.bytes();
-            attempt?
+            self.among_stops(trip, &mut expander.links.iter().map(|(end, _)| end), false, cost)?
         };
         match outcome {
             Outcome::Found(route)
@@ -153,19 +152,48 @@ impl<'a> Cascade<'a, '_> {
     fn on_even_ground(&mut self, cost: u64) -> Attempt<Route> {
         let rule = self.rule(cost)?;
         let paid = self.most_paid();
-        // The kernels that count steps have no costs for starts, and leave no wall.
-        if self.starts_are_open() && self.trip.paid.iter().all(|&own| own == paid) {
-            let steps = self.count_steps(self.terrain.expander.weights.times(cost), paid);
-            if let Ok(outcome) = steps {
-                return Ok(outcome);
-            }
+        let trip = self.trip;
+        // Only jumping forwards has costs for starts, and leaves a wall.
+        if !self.starts_are_open() || trip.paid.iter().any(|&own| own != paid) {
+            return self.by_jumps(trip, None, rule);
         }
-        self.by_jumps(None, rule)
+        let steps = self.count_steps(self.terrain.expander.weights.times(cost), paid);
+        let attempt = steps.or_else(|GaveUp| self.by_jumps(trip, None, rule));
+        if attempt.is_ok() || trip.starts.len() <= trip.goals.len() {
+            return attempt;
+        }
+        // The rays of many starts run over each other, where those from the other end meet the nearest start first.
+        let paid = &[paid; MOST_GUIDING_GOALS][..trip.goals.len()];
+        let backwards = Trip { starts: trip.goals, paid, goals: &trip.starts[..1], ..trip };
+        trip.goals.iter().all(|&goal| self.costs.is_open(goal)).then_some(()).ok_or(GaveUp)?;
+        Ok(self.among_stops(backwards, &mut trip.starts.iter().copied(), true, cost)?.map(|mut route| {
+            route.cells.reverse();
+            route
+        }))
     }
 
-    fn by_jumps(&mut self, patches: Option<Patches<'_>>, rule: JumpRule) -> Attempt<Route> {
-        let Self { terrain, costs, trip, .. } = *self;
-        let aim = self.aim();
+    /// Jumps as if every cell had one `cost`, between stops that are the ends of links, or else `are_goals`.
+    fn among_stops(
+        &mut self,
+        trip: Trip<'_>,
+        cells: &mut dyn Iterator<Item = Pos>,
+        are_goals: bool,
+        cost: u64,
+    ) -> Attempt<Route> {
+        let Self { terrain: Terrain { expander, .. }, costs, .. } = *self;
+        let rule = self.rule(cost)?;
+        let mut stops = Stops::none(trip.shape, &mut self.workspace.budget)?;
+        cells.for_each(|cell| stops.set(cell, true));
+        let patches =
+            Patches { stops: &stops, expander, cost: &|pos| costs.is_open(pos).then_some(cost), are_goals };
+        let attempt = self.by_jumps(trip, Some(patches), rule);
+        self.workspace.budget.bytes -= stops.bytes();
+        attempt
+    }
+
+    fn by_jumps(&mut self, trip: Trip<'_>, patches: Option<Patches<'_>>, rule: JumpRule) -> Attempt<Route> {
+        let Self { terrain, costs, .. } = *self;
+        let aim = self.aim().filter(|_| !patches.is_some_and(|patches| patches.are_goals));
         let read = &|rows: Range<usize>, col, bytes: &mut [u8]| {
             if !costs.read_strip(rows.clone(), col, bytes) {
                 strip_by_rows(costs, rows, col, bytes);
@@ -211,7 +239,7 @@ impl<'a> Cascade<'a, '_> {
             {
                 Err(GaveUp)
             }
-            (Connectivity::Four, ..) => Ok(steps::on_bits(costs, in_steps, self.workspace)?.map(route_of)),
+            (Connectivity::Four, ..) => Ok(steps::four_way(costs, in_steps, self.workspace)?.map(route_of)),
             (Connectivity::Eight(corners), [_], [_]) => {
                 match steps::straight_at_the_goal(costs, in_steps, connectivity, self.workspace).map(route_of)
                 {
@@ -225,20 +253,6 @@ impl<'a> Cascade<'a, '_> {
             }
             (Connectivity::Eight(_), ..) => Err(GaveUp),
         }
-    }
-
-    /// Once the rays of many starts have cost as much as a whole field, that is the surer way.
-    fn by_field(&mut self) -> Attempt<Route> {
-        let Self { terrain, trip, .. } = *self;
-        if trip.starts.len() < 2
-            || self.workspace.budget.work < trip.shape.len() as u64 * WORK_PER_GRID_CELL as u64
-        {
-            return Err(GaveUp);
-        }
-        let field = fields::whole_costs(terrain, trip, Way::Into, self.workspace)?;
-        let nearest = trip.goals.iter().filter_map(|&goal| Some((field.get(goal)?, goal))).min();
-        let Some((cost, goal)) = nearest else { return Ok(Outcome::Unreachable) };
-        Ok(Outcome::Found(Route::new(cost, field.way(goal, false).ok_or(GaveUp)?)))
     }
 
     /// Where a weak estimate lets A* cover most of the grid, it is faster to go without. A* also gives up at a cell that is free.

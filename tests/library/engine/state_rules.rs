@@ -362,3 +362,13 @@ fn a_state_may_own_memory_and_a_cost_may_overflow() {
     assert_eq!(dear().route_to((0, 1)).unwrap().map(|route| route.cost()), Some(u64::MAX));
     assert_eq!(dear().route_to((1, 1)), Err(SearchError::CostOverflow { pos: Pos::new(1, 1) }));
 }
+
+#[test]
+fn an_eight_way_route_over_open_ground_does_not_zigzag() {
+    let open = Grid::filled(41, 41, ()).unwrap();
+    for (goal, diagonals) in [((20, 40), 0), ((0, 25), 5)] {
+        let router = Router::with_state(&open, (20, 20), 0, |_, (), &state| Some(state));
+        let route = router.neighbourhood(Neighbourhood::EIGHT).route_to(goal).unwrap().unwrap();
+        assert_eq!(crate::land::diagonals(route.cells()), diagonals);
+    }
+}

@@ -153,7 +153,7 @@ fn a_route_from_many_starts_is_no_worse_than_the_field() {
     let route = land.router().starts(&starts).scratch(scratch).route_to((599, 599)).unwrap();
     assert_eq!(route.map(|route| route.cost()), costs.get((599, 599)));
     assert_bounded(scratch, land.open.len() as u64 * WORK_PER_CELL / 4, "route");
-    assert_eq!(scratch.__last().0, "Sweep");
+    assert_eq!(scratch.__last().0, "JumpPoints");
 
     let cost = costs.get((599, 599)).unwrap();
     let within =
@@ -165,6 +165,30 @@ fn a_route_from_many_starts_is_no_worse_than_the_field() {
         within(route.cost() - 1),
         Err(gridwave::SearchError::LimitReached { limit: route.cost() - 1 })
     );
+}
+
+#[test]
+fn a_route_from_many_starts_is_cheapest_from_either_end() {
+    let scratch = &mut Scratch::new();
+    for seed in 0..24 {
+        let rng = &mut Rng(seed);
+        let mut land = shelf(200);
+        land.moves = rng.pick(&[Neighbourhood::FOUR, Neighbourhood::EIGHT, EIGHT]);
+        land.weights = rng.pick(&[[10, 14], [1, 1]]);
+        let pillar = rng.pos(&land.open);
+        land.set(Pos::new(pillar.row / 2, pillar.col), None);
+        let paid = rng.pick(&[0, 70]);
+        let starts: Vec<(Pos, u64)> =
+            (0..400).map(|_| (Pos::new(100 + rng.below(90), rng.below(200)), paid)).collect();
+        let goals = [Pos::new(199, 150 + rng.below(50)), Pos::new(198, 150 + rng.below(50))];
+        let truth = land.costs_from(&starts);
+        let router =
+            starts.iter().fold(land.router(), |router, &(pos, paid)| router.start_with_cost(pos, (), paid));
+        let route = router.scratch(scratch).route_to_nearest(goals).unwrap().unwrap();
+        assert_eq!(Some(route.cost()), truth[goals[0]].min(truth[goals[1]]), "seed {seed}");
+        assert_eq!(land.price(route.cells()) + crate::land::paid_at(&starts, route.start()), route.cost());
+        assert!(goals.contains(&route.end()) && scratch.__last().0 == "JumpPoints", "seed {seed}");
+    }
 }
 
 #[test]

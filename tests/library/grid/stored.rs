@@ -106,10 +106,15 @@ fn neighbourhoods_open_and_are_written_the_same() {
 }
 
 #[test]
-fn loading_refuses_a_way_with_no_cell_or_a_cell_with_no_state() {
+fn loading_refuses_a_way_with_no_cell_or_a_cell_of_another_form() {
     assert_refused::<Path>(r#"{"cells":[]}"#, "a path with at least one cell");
     assert_refused::<Route>(r#"{"cost":0,"nodes":[]}"#, "a route with at least one cell");
     assert_refused::<Route<u8>>(r#"{"cost":0,"nodes":[[{"row":0,"col":0}]]}"#, "invalid length 1");
+    assert_refused::<Path>(r#"{"cells":[{"floor":1,"row":0,"col":0}]}"#, "unknown field `floor`");
+    assert_refused::<Route>(
+        r#"{"cost":0,"nodes":[[{"floor":1,"row":0,"col":0},null]]}"#,
+        "unknown field `floor`",
+    );
     let endless = postcard::to_allocvec(&(0_u64, usize::MAX, Pos::new(0, 0))).unwrap();
     assert_eq!(postcard::from_bytes::<Route>(&endless), Err(postcard::Error::DeserializeUnexpectedEnd));
 }

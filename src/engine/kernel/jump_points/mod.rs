@@ -64,6 +64,8 @@ pub(crate) struct Patches<'a> {
     pub(crate) stops: &'a Stops,
     pub(crate) expander: &'a Expander<'a>,
     pub(crate) cost: &'a dyn Fn(Pos) -> Option<u64>,
+    /// Whether the route ends on any stop. There is then no estimate.
+    pub(crate) are_goals: bool,
 }
 
 #[derive(Default)]
@@ -153,7 +155,11 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             patches,
             rule,
             corners: rule.corners(),
-            octile: if has_links { Octile { per_long: 0, per_short: 0 } } else { rule.octile() },
+            octile: if has_links || patches.is_some_and(|patches| patches.are_goals) {
+                Octile { per_long: 0, per_short: 0 }
+            } else {
+                rule.octile()
+            },
             trip,
             aim,
             by_landmarks: aim.and_then(Aim::by_landmarks).filter(|_| rule.scale == 1),
@@ -200,7 +206,8 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             if self.trip.limit.is_some_and(|limit| total / self.rule.scale > limit) {
                 return Ok(Outcome::OverLimit);
             }
-            if self.trip.goals.contains(&node.pos()) {
+            let is_a_goal = |patches: Patches<'_>| patches.are_goals && patches.stops.contains(node.pos());
+            if self.trip.goals.contains(&node.pos()) || self.patches.is_some_and(is_a_goal) {
                 return Ok(Outcome::Found(number));
             }
             closed += usize::from(node.parent != NO_NODE);

@@ -109,30 +109,40 @@ pub(super) fn by_cells<A, E>(
 
 /// The kernels that move many cells at once, each in turn.
 pub(super) fn on_bits(map: &dyn Passability, trip: Trip<'_>, workspace: &mut Workspace<'_>) -> Attempt {
-    let Trip { shape, starts, goals, .. } = trip;
-    let are_few = (1..=MOST_PAIRS).contains(&starts.len().saturating_mul(goals.len()));
-    if !are_few || starts.iter().any(|start| goals.contains(start)) {
-        return Err(GaveUp);
-    }
-    let connectivity = trip.moves.connectivity().ok_or(GaveUp)?;
-    if let Ok(cells) = straight_at_the_goal(map, trip, connectivity, workspace) {
+    let connectivity @ Connectivity::Eight(_) = trip.moves.connectivity().ok_or(GaveUp)? else {
+        return four_way(map, trip, workspace);
+    };
+    has_few_ends(trip)?;
+    straight_at_the_goal(map, trip, connectivity, workspace)
+        .map(Outcome::Found)
+        .or_else(|GaveUp| by_blocks(map, trip, workspace))
+}
+
+/// Those of them for four-way moves.
+pub(super) fn four_way(map: &dyn Passability, trip: Trip<'_>, workspace: &mut Workspace<'_>) -> Attempt {
+    has_few_ends(trip)?;
+    if let Ok(cells) = straight_at_the_goal(map, trip, Connectivity::Four, workspace) {
         return Ok(Outcome::Found(cells));
     }
-    match connectivity {
-        Connectivity::Eight(_) => by_blocks(map, trip, workspace),
-        Connectivity::Four if tiny_bfs::fits(shape) && workspace.allows(Kernel::TinyBfs) => {
-            workspace.glance(Kernel::TinyBfs, shape.len(), || Some(tiny_bfs::path(map, trip)))
-        }
-        Connectivity::Four if starts.len() == 1 || goals.len() == 1 => {
-            let patience =
-                if workspace.allows(Kernel::Intervals) { Patience::UnlessSmooth } else { Patience::Endless };
-            by_corridors(map, trip, workspace)
-                .or_else(|GaveUp| by_levels(map, trip, patience, workspace))
-                .or_else(|GaveUp| by_intervals(map, trip, workspace))
-                .or_else(|GaveUp| by_levels(map, trip, Patience::Endless, workspace))
-        }
-        Connectivity::Four => Err(GaveUp),
+    if tiny_bfs::fits(trip.shape) && workspace.allows(Kernel::TinyBfs) {
+        return workspace.glance(Kernel::TinyBfs, trip.shape.len(), || Some(tiny_bfs::path(map, trip)));
     }
+    if trip.starts.len() > 1 && trip.goals.len() > 1 {
+        return Err(GaveUp);
+    }
+    let patience =
+        if workspace.allows(Kernel::Intervals) { Patience::UnlessSmooth } else { Patience::Endless };
+    by_corridors(map, trip, workspace)
+        .or_else(|GaveUp| by_levels(map, trip, patience, workspace))
+        .or_else(|GaveUp| by_intervals(map, trip, workspace))
+        .or_else(|GaveUp| by_levels(map, trip, Patience::Endless, workspace))
+}
+
+/// It gives up too if a start is a goal.
+#[inline]
+fn has_few_ends(Trip { starts, goals, .. }: Trip<'_>) -> Result<(), GaveUp> {
+    let are_few = (1..=MOST_PAIRS).contains(&starts.len().saturating_mul(goals.len()));
+    if are_few && !starts.iter().any(|start| goals.contains(start)) { Ok(()) } else { Err(GaveUp) }
 }
 
 /// Tries the way between the start and the goal that would be nearest on open ground.
