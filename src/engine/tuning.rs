@@ -13,7 +13,7 @@ pub(super) const MOST_GUIDING_GOALS: usize = 16;
 pub(super) const LEAST_BUDGET_FOR_TABLES: usize = 4096;
 
 /// A field with no limit first looks whether it is shut in a pocket of one cell in so many, if that is more than a
-/// few for each start. On 512x512 game maps the look takes about a hundredth of the field's time.
+/// few for each start. On the ten benchmark maps the look is lost in the noise.
 pub(super) const CELLS_PER_POCKET: usize = 2048;
 pub(super) const LEAST_POCKET: usize = 32;
 
@@ -104,7 +104,7 @@ pub(super) mod corridors {
     pub(crate) const LOOPS_OF_GRACE: usize = 8;
 }
 
-/// Jumping gives up once its rays have cost more than this. One start on the ten benchmark maps stays under half.
+/// Jumping gives up once its rays have cost more than this. Measured on the ten benchmark maps.
 pub(super) mod jump_points {
     pub(crate) const WORK_PER_GRID_CELL: usize = 2;
     pub(crate) const WORK_PER_JUMP_POINT: usize = 256;
@@ -139,7 +139,7 @@ pub(super) mod upkeep {
 
 /// What a flow field keeps of its map, and when an edit builds it anew.
 pub(super) mod flow {
-    /// A grid of no more cells is kept whole, limit or not. That takes as long as a field of radius 5.
+    /// A grid of no more cells is kept whole, limit or not.
     pub(crate) const ALWAYS_KEPT: usize = 1 << 14;
     /// So is one of which a limited field would keep more than one cell in so many.
     pub(crate) const CELLS_PER_PATCHED: usize = 4;
@@ -148,8 +148,8 @@ pub(super) mod flow {
     pub(crate) const SOLID_MOVES_OF_GRACE: usize = 20;
     /// And so many moves beyond, or half as many in a volume, for edits that make cells free.
     pub(crate) const SPARE_MOVES: usize = 9;
-    /// A repair gives up past one visit for so many cells, and a few over. On 256x256 noise that is a third of a build.
-    pub(crate) const CELLS_PER_VISIT: usize = 64;
+    /// A repair gives up past one visit for so many cells, and a few over. Measured on 256x256 noise.
+    pub(crate) const CELLS_PER_VISIT: usize = 128;
     pub(crate) const VISITS_OF_GRACE: usize = 256;
 }
 

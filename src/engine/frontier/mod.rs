@@ -242,19 +242,19 @@ impl<'a, S: Clone + Eq + Hash> Frontier<'a, S> {
                 self.in_order_up_to = Some(cost);
                 return self.budget.push(&mut self.memory.list, arrival);
             }
-            Some(_) => self.fill_heap(&|waiting| waiting == place)?,
+            Some(_) => self.fill_heap(place)?,
             None => {}
         }
         self.memory.heap.push(cost.saturating_add(estimate), OpenNode { arrival, cost }, self.budget)
     }
 
-    /// Moves the waiting nodes to the heap, but for those that a later arrival has made stale.
+    /// Moves the waiting nodes to the heap, but for an earlier arrival at `improved`, which is stale.
     #[cold]
-    fn fill_heap(&mut self, is_stale: &dyn Fn(Place) -> bool) -> Result<(), Refused> {
+    fn fill_heap(&mut self, improved: Place) -> Result<(), Refused> {
         let FrontierMemory { table, list, heap, .. } = &mut self.memory;
         self.in_order_up_to = None;
         heap.begin();
-        list.drain(self.closed..).filter(|arrival| !is_stale(arrival.place)).try_for_each(|arrival| {
+        list.drain(self.closed..).filter(|arrival| arrival.place != improved).try_for_each(|arrival| {
             let cost = table.least(arrival.place).expect("a node is marked before it waits");
             heap.push(cost, OpenNode { arrival, cost }, self.budget)
         })

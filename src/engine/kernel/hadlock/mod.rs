@@ -125,10 +125,7 @@ fn search(
         let blocks = levels.blocks_loaded() + BLOCKS_OF_GRACE;
         let effort = weight * visits + VISITS_PER_LEVEL * inward.levels;
         if effort > next_look && effort > LEAST_HARD_VISITS * blocks {
-            next_look = effort + effort / 2;
-            if suits_intervals(effort, blocks, levels) {
-                return Err(GaveUp);
-            }
+            next_look = look_at_walls(effort, blocks, levels)?;
         }
         let is_winding = outward.levels > 0
             || visits > VISITS_PER_BLOCK * blocks.saturating_sub(BLOCKS_PER_LEVEL * inward.levels);
@@ -175,13 +172,20 @@ fn search(
     })
 }
 
+/// It gives up if `intervals` would do better, and else tells after what effort to look again.
+///
 /// The work of `intervals` grows with the corners of the walls: about as fast as three visits for two corners.
 #[cold]
-fn suits_intervals(effort: usize, blocks: usize, levels: &Levels<'_>) -> bool {
+fn look_at_walls(effort: usize, blocks: usize, levels: &Levels<'_>) -> Result<usize, GaveUp> {
     let Survey { corners, roomy_blocks } = levels.survey();
     let loaded = levels.blocks_loaded() as u64;
     let is_smooth = corners < SMOOTH_CORNERS_PER_BLOCK * loaded && BLOCKS_PER_ROOMY * roomy_blocks > loaded;
-    is_smooth && (2 * effort as u64).saturating_mul(loaded) > 3 * corners * blocks as u64
+    if is_smooth && (2 * effort as u64).saturating_mul(loaded) > 3 * corners * blocks as u64 {
+        return Err(GaveUp);
+    }
+    // It takes much new ground to outweigh dense noise.
+    let is_noise = corners > 2 * SMOOTH_CORNERS_PER_BLOCK * loaded;
+    Ok(if is_noise { effort.saturating_mul(8) } else { effort + effort / 2 })
 }
 
 fn trace(levels: &Levels<'_>, goal: Pos, meeting: Meeting, least_steps: usize) -> Vec<Pos> {
