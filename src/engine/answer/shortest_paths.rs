@@ -17,6 +17,7 @@ pub struct ShortestPaths<P: Position = Pos> {
 
 impl ShortestPaths {
     /// Sweeps back from the goal a frontier at a time, adding up the ways on from each cell.
+    #[inline]
     pub(crate) fn sweep(field: &Field, goal: Pos) -> Option<Self> {
         let steps = field.cells.get(goal)? as usize;
         let add = |sum: u64, ways: Option<u64>| sum.checked_add(ways?);

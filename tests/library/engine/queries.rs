@@ -240,7 +240,8 @@ fn long_winding_paths_are_shortest() {
 
 /// Searches from each cell of the patch in turn, as the patterns go by.
 #[test]
-fn every_wall_pattern_of_a_4x4_patch() {
+#[ignore = "it is slow, so it is left to .ci/run"]
+fn slow_every_wall_pattern_of_a_4x4_patch() {
     let scratch = &mut Scratch::new();
     let patch: Vec<Pos> = (0..16).map(|cell| Pos::new(6 + cell / 4, 6 + cell % 4)).collect();
     for pattern in 0..=u16::MAX {

@@ -105,8 +105,8 @@ fn work_is_within_a_constant_of_a_plain_queue() {
 }
 
 #[test]
-#[ignore = "it takes half a minute in a release build"]
-fn work_is_within_a_constant_of_a_plain_queue_on_many_maps() {
+#[ignore = "it is slow, so it is left to .ci/run"]
+fn slow_work_is_within_a_constant_of_a_plain_queue_on_many_maps() {
     check_work(30..1000);
 }
 

@@ -43,7 +43,8 @@ fn near_goals_on_a_large_level() {
 
 /// Strips with so many doors that every cell is a site, and with long stretches that leave no choice.
 #[test]
-fn chains_with_a_few_choices() {
+#[ignore = "it is slow, so it is left to .ci/run"]
+fn slow_chains_with_a_few_choices() {
     for seed in 0..16 {
         println!("seed {seed}");
         let rng = &mut Rng(seed);

@@ -102,7 +102,8 @@ fn check_many(seeds: u64, make: impl Fn(&mut Rng) -> Game) -> usize {
 }
 
 #[test]
-fn crowded_levels_with_one_use_keys() {
+#[ignore = "it is slow, so it is left to .ci/run"]
+fn slow_crowded_levels_with_one_use_keys() {
     let losable = check_many(1500, any_game);
     assert!(losable > 50, "{losable}");
 }

@@ -75,7 +75,8 @@ fn walks_in_mazes_are_shortest_and_legal() {
 
 /// The budgets are far below the default, so that a weaker lower bound fails here.
 #[test]
-fn large_vaults_need_few_nodes() {
+#[ignore = "it is slow, so it is left to .ci/run"]
+fn slow_large_vaults_need_few_nodes() {
     for seed in 0..4 {
         let rng = &mut Rng(seed);
         let (floor, start) = (maps::maze(rng, 81, 81), Pos::new(41, 41));

@@ -34,6 +34,7 @@ struct Flood {
 
 impl Labels {
     /// Labels that have yet to be `rebuilt`.
+    #[inline]
     pub(crate) fn new(shape: Shape, moves: &Neighbourhood, budget: &mut Budget) -> Result<Self, Refused> {
         let moves = moves.for_reach();
         // An offset with no opposite stays off the grid, or is as good as one a lap shorter.
@@ -45,6 +46,7 @@ impl Labels {
         Ok(Self { shape, joins, cells, unused: 0 })
     }
 
+    #[inline]
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.cells[..])
     }
@@ -55,6 +57,7 @@ impl Labels {
     }
 
     /// Labels every cell afresh, given the `count` of the components by the `joins`, and the one of each open cell.
+    #[inline]
     pub(crate) fn rebuild(&mut self, open: &BitRows, count: usize, component: &dyn Fn(Pos) -> u32) {
         let cols = self.shape.cols;
         let piece = if self.joins.offsets().contains(&(0, 1)) { cols } else { 1 };
@@ -71,6 +74,7 @@ impl Labels {
     }
 
     /// `false` only if no way leads from a start, which may be a wall, to another cell that is the `goal`.
+    #[inline]
     pub(crate) fn may_lead(&self, starts: &[Pos], goal: Pos) -> bool {
         let Some(label) = self.get(goal) else { return false };
         starts.iter().any(|&start| match self.get(start) {
@@ -80,6 +84,7 @@ impl Labels {
     }
 
     /// The open cells that one move joins to `pos`, either way.
+    #[inline]
     fn beside(&self, pos: Pos) -> impl Iterator<Item = (Pos, u32)> {
         let cells =
             self.joins.offsets().iter().filter_map(move |&offset| self.joins.step(self.shape, pos, offset));
@@ -88,6 +93,7 @@ impl Labels {
 
     /// Follows a wall going up or down at `pos`. `None` if it would take more than the `work` that is left, and
     /// the labels are then of no use until they are rebuilt.
+    #[inline]
     pub(crate) fn toggle(&mut self, pos: Pos, open: &BitRows, links: &Links, work: &mut usize) -> Option<()> {
         let index = self.shape.index(pos);
         let opens = open.is_open(pos);
@@ -102,6 +108,7 @@ impl Labels {
     }
 
     /// As `toggle`, for a link that is about to be made or has just been taken away. It is not among the `links`.
+    #[inline]
     pub(crate) fn relink(
         &mut self,
         ends: [Pos; 2],
@@ -115,6 +122,7 @@ impl Labels {
 
     /// Gives the cells of some seeds one label, which it returns, if a way between them `opens`. Otherwise it gives
     /// those that are no longer joined labels of their own.
+    #[inline]
     fn mend(
         &mut self,
         mut seeds: Vec<(u32, Pos)>,
@@ -144,6 +152,7 @@ impl Labels {
 
     /// Grows the floods, each under a label of its own from `first` on, until at most one part can grow. It
     /// returns the part of each flood, which is numbered as its first flood is, and the part that could grow.
+    #[inline]
     fn race(
         &mut self,
         floods: &mut [Flood],

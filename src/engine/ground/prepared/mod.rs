@@ -37,6 +37,7 @@ pub(crate) struct Prepared {
 
 impl Prepared {
     /// Reads the costs. The labels and the landmarks have yet to be built.
+    #[inline]
     pub(crate) fn load(
         expander: &Expander<'_>,
         costs: &dyn EntryCosts,
@@ -74,10 +75,12 @@ impl Prepared {
         Ok(this)
     }
 
+    #[inline]
     pub(crate) fn shape(&self) -> Shape {
         self.expander.shape
     }
 
+    #[inline]
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.map.codes[..])
             + size_of_val(&self.large[..])
@@ -89,16 +92,19 @@ impl Prepared {
     }
 
     /// The cost of every open cell, if they have the same.
+    #[inline]
     pub(crate) fn even_cost(&self) -> Option<u64> {
         self.expander.promised_least.filter(|_| self.least_count == self.open_count)
     }
 
+    #[inline]
     fn count_of(&self, wanted: Code) -> usize {
         // Narrow sums, of which a vector holds more.
         let in_chunk = |codes: &[Code]| codes.iter().map(|&code| u16::from(code == wanted)).sum::<u16>();
         self.map.codes.chunks(u16::MAX.into()).map(|codes| usize::from(in_chunk(codes))).sum()
     }
 
+    #[inline]
     fn count(&mut self) {
         self.open_count = self.map.codes.len() - self.count_of(CostMap::WALL);
         self.least_count = if self.open_count == 0 { 0 } else { self.count_of(self.map.least) };
@@ -114,6 +120,7 @@ impl Prepared {
     }
 
     #[cold]
+    #[inline]
     fn large_cost(&self, pos: Pos) -> u64 {
         self.large[self.shape().index(pos)].max(CostMap::LARGE.into())
     }
@@ -130,6 +137,7 @@ impl Prepared {
             & ((own == 0) | row_differs(cell - stride) | row_differs(cell) | row_differs(cell + stride))
     }
 
+    #[inline]
     fn place_stops(&mut self) {
         if self.expander.connectivity.is_some() && (self.map.least < self.map.most || self.map.least == 0) {
             for pos in self.shape().positions() {
@@ -142,6 +150,7 @@ impl Prepared {
     }
 
     /// Follows a change of the costs round a position, or of its links.
+    #[inline]
     pub(crate) fn review_stop(&mut self, pos: Pos) {
         if self.shape().contains(pos) {
             let is_stop =
@@ -150,11 +159,13 @@ impl Prepared {
         }
     }
 
+    #[inline]
     pub(crate) fn open_count(&self) -> usize {
         self.open_count
     }
 
     /// Changes a cell, and returns its old code. `settle` must follow.
+    #[inline]
     pub(crate) fn set(&mut self, pos: Pos, cost: Option<u64>) -> Code {
         let code = CostMap::encode(cost);
         if let Some(cost) = cost.filter(|_| code == CostMap::LARGE) {
@@ -188,6 +199,7 @@ impl Prepared {
     }
 
     /// Makes the least cost exact again after some edits, and the greatest too if the ground is even.
+    #[inline]
     pub(crate) fn settle(&mut self) {
         if self.least_count == 0 {
             self.map.measure();
@@ -202,28 +214,34 @@ impl Prepared {
 }
 
 impl Passability for Prepared {
+    #[inline]
     fn is_open(&self, pos: Pos) -> bool {
         self.map.code(pos) != CostMap::WALL
     }
 
+    #[inline]
     fn open_block(&self, origin: Pos) -> u64 {
         self.open.open_block(origin)
     }
 
+    #[inline]
     fn open_run(&self, first: Pos, if_open: u8, bytes: &mut [u8]) {
         self.map.open_run(first, if_open, bytes);
     }
 }
 
 impl EntryCosts for Prepared {
+    #[inline]
     fn cost(&self, pos: Pos) -> Option<u64> {
         self.get(pos)
     }
 
+    #[inline]
     fn read_codes(&self, first: Pos, codes: &mut [Code]) {
         codes.copy_from_slice(&self.map.codes[self.map.layout.index(first)..][..codes.len()]);
     }
 
+    #[inline]
     fn read_if_even(&self, first: Pos, cost: u8, bytes: &mut [u8]) -> bool {
         self.open_run(first, 1, bytes);
         self.even_cost() == Some(cost.into())
@@ -231,6 +249,7 @@ impl EntryCosts for Prepared {
 }
 
 impl Cheapest for Prepared {
+    #[inline]
     fn least_in(&self, row: usize, cols: Range<usize>) -> u64 {
         cols.filter_map(|col| self.get(Pos { row, col })).fold(u64::MAX, u64::min)
     }

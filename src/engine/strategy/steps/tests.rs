@@ -188,7 +188,8 @@ fn block_bfs_matches_the_oracle() {
 /// Hadlock's blocks are laid out from the goal. A goal in the patch puts their corner there, and so does the
 /// far one.
 #[test]
-fn every_wall_pattern_across_a_block_corner() {
+#[ignore = "it is slow, so it is left to .ci/run"]
+fn slow_every_wall_pattern_across_a_block_corner() {
     let mut four_way = [HADLOCK, Kernel::Intervals].map(|kernel| Bench::new(kernel, Neighbourhood::FOUR));
     let mut eight_way = CORNERS.map(|corners| Bench::new(Kernel::BlockBfs, Neighbourhood::eight(corners)));
     let patch: Vec<Pos> = (0..16).map(|cell| Pos::new(6 + cell / 4, 6 + cell % 4)).collect();
