@@ -41,6 +41,7 @@ impl Ground {
         if self == Self::Water { next == Self::Water } else { self.is_land() && next.is_land() }
     }
 
+    #[inline]
     fn from_symbol(symbol: char) -> Option<Self> {
         match symbol.to_ascii_uppercase() {
             '.' | 'G' => Some(Self::Open),
@@ -131,6 +132,7 @@ pub fn read_scenarios(input: impl AsRef<[u8]>) -> Result<Vec<Scenario>, FormatEr
     Ok(scenarios)
 }
 
+#[inline]
 fn read_scenario(line: Line<'_>, has_sizes: bool) -> Result<Scenario, FormatError> {
     let mut words = line.words();
     let bucket = line.parse(words.next(), "the bucket number")?;
@@ -163,6 +165,7 @@ fn read_scenario(line: Line<'_>, has_sizes: bool) -> Result<Scenario, FormatErro
     Ok(Scenario { bucket, map, rows: rows.unwrap_or(0), cols: cols.unwrap_or(0), start, goal, length })
 }
 
+#[inline]
 fn read_coordinate(
     line: Line<'_>,
     word: Option<&str>,
@@ -191,6 +194,7 @@ fn keyword_line<V>(
     })
 }
 
+#[inline]
 fn expect_word(line: Line<'_>, word: Option<&str>, expected: &str) -> Result<(), FormatError> {
     match word {
         Some(word) if word.eq_ignore_ascii_case(expected) => Ok(()),

@@ -25,6 +25,7 @@ impl Picture {
     }
 
     /// Draws each leg of a walk, and marks what it picks up.
+    #[inline]
     pub fn walk(mut self, walk: &Walk) -> Self {
         self.mark_passed(walk.cells().iter().copied());
         walk.legs().fold(self, |picture, leg| picture.path(leg.cells()))
@@ -32,6 +33,7 @@ impl Picture {
 
     /// On a picture [of tiles](Self::of_tiles), shows the area reached, the keys found, the doors opened and
     /// locked, and the documents taken and missed.
+    #[inline]
     pub fn haul(mut self, haul: &Haul) -> Self {
         for look in self.looks.as_mut_slice().iter_mut().filter(|look| look.badge == Some(Badge::Document)) {
             look.badge = Some(Badge::DocumentMissed);
@@ -55,6 +57,7 @@ impl Picture {
     /// assert_eq!(Picture::of_tiles(&level).stages(&stages).to_string(), "@ 0 a A 1 B .");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub fn stages(self, stages: &Stages) -> Self {
         self.shade(|pos| stages.get(pos).map(|stage| stage as u64))
     }
