@@ -12,6 +12,13 @@ pub trait Position: Copy + Ord + Hash + Debug + Display + Send + Sync + 'static 
     /// What has a cell at each such position: a [`Grid`] or a [`Grid3`].
     type Grid<T>;
 
+    /// The same, with its cells in an `S`.
+    type GridIn<T, S>;
+
+    /// Its floors, and the rows of all of them.
+    #[doc(hidden)]
+    fn __packed<T, S>(grid: &Self::GridIn<T, S>) -> (Floors, &Grid<T, S>);
+
     #[doc(hidden)]
     fn __unstack_grid<T: Copy>(stacked: Grid<T>, floors: Floors) -> Self::Grid<T>;
 }
@@ -33,6 +40,12 @@ pub trait Sealed: Sized {
 
 impl Position for Pos {
     type Grid<T> = Grid<T>;
+    type GridIn<T, S> = Grid<T, S>;
+
+    #[inline]
+    fn __packed<T, S>(grid: &Grid<T, S>) -> (Floors, &Grid<T, S>) {
+        (Floors::NONE, grid)
+    }
 
     #[inline]
     fn __unstack_grid<T: Copy>(stacked: Grid<T>, _: Floors) -> Grid<T> {
@@ -66,6 +79,12 @@ impl Sealed for Pos {
 
 impl Position for Pos3 {
     type Grid<T> = Grid3<T>;
+    type GridIn<T, S> = Grid3<T, S>;
+
+    #[inline]
+    fn __packed<T, S>(grid: &Grid3<T, S>) -> (Floors, &Grid<T, S>) {
+        (grid.size, &grid.packed)
+    }
 
     fn __unstack_grid<T: Copy>(stacked: Grid<T>, floors: Floors) -> Grid3<T> {
         let mut cells = stacked.into_vec();

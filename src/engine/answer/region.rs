@@ -8,7 +8,7 @@ use core::{array, fmt};
 use crate::bitmap::bits::{self, SIDE, WORD};
 use crate::bitmap::blocks::BlockLayout;
 use crate::bitmap::classify::{GROUP, classify};
-use crate::grid::{Frame, Grid, Grid3, Pos, Pos3, Position, Shape};
+use crate::grid::{Frame, Grid, Pos, Position, Shape};
 
 /// The bits of each byte, lowest first.
 static UNPACKED: [[bool; SIDE]; 256] = {
@@ -89,7 +89,9 @@ impl Region {
         let Self { shape, corner, layout, blocks, len, .. } = self;
         Region { frame, shape, corner, layout, blocks, len }
     }
+}
 
+impl<P: Position> Region<P> {
     /// The positions in the region whose cell in `grid` is `wanted`, in reading order.
     ///
     /// This is much faster than filtering [`iter`](Self::iter), since it looks at many cells at once.
@@ -108,31 +110,21 @@ impl Region {
     /// If `grid` is not the size of the one that was searched.
     #[must_use]
     #[track_caller]
-    pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos> {
-        assert!(self.is_of(grid.shape()), "the region is of a grid of another size");
-        self.find_in_rows(|row| &grid.as_slice()[self.row_indices(row).start..], wanted)
-    }
-}
-
-impl Region<Pos3> {
-    /// The positions in the region whose cell in `grid` is `wanted`, in order. It is also asked about other cells.
-    ///
-    /// # Panics
-    /// If `grid` is not the size of the one that was searched.
-    #[must_use]
-    #[track_caller]
-    pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &Grid3<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<Pos3> {
-        assert!(self.frame.floors == grid.size, "the region is of a grid of another size");
-        debug_assert_eq!(self.corner, Pos::default());
+    pub fn find_all<T, S: AsRef<[T]>>(&self, grid: &P::GridIn<T, S>, wanted: impl Fn(&T) -> bool) -> Vec<P> {
+        let (floors, packed) = P::__packed(grid);
+        let fits = if P::HAS_FLOORS { self.frame.floors == floors } else { self.is_of(packed.shape()) };
+        assert!(fits, "the region is of a grid of another size");
+        debug_assert!(!P::HAS_FLOORS || self.corner == Pos::default());
         let cells_of = |row| {
-            let first = grid.checked_index(self.frame.unstack(Pos::new(row, 0)));
-            first.map_or(&[][..], |first| &grid.as_slice()[first..])
+            if !P::HAS_FLOORS {
+                return &packed.as_slice()[self.row_indices(row).start..];
+            }
+            let first = Some(floors.unstack(Pos::new(row, 0))).filter(|&first| floors.contains(first));
+            first.map_or(&[][..], |first| &packed.as_slice()[packed.shape().index(floors.pack(first))..])
         };
         self.find_in_rows(cells_of, wanted)
     }
-}
 
-impl<P: Position> Region<P> {
     /// Whether `pos` is in the region. A position outside the grid is not.
     #[must_use]
     pub fn contains(&self, pos: impl Into<P>) -> bool {

@@ -1,4 +1,3 @@
-use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::fmt;
@@ -59,12 +58,6 @@ impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> Router<'a, T, EntryCost<'a, T, F>> {
         Self::new(grid, EntryCost::new(grid, cost))
     }
 
-    /// Sets the moves, by value or by reference. The default is [`Neighbourhood::FOUR`].
-    #[doc(alias = "neighborhood")]
-    pub fn neighbourhood(self, neighbourhood: impl Into<Cow<'a, Neighbourhood>>) -> Self {
-        Self { policy: self.policy.neighbourhood(neighbourhood), ..self }
-    }
-
     /// Multiplies the cost of straight and of diagonal moves: see [`EntryCost::weights`].
     ///
     /// Two of the six moves of [`HEX`](Neighbourhood::HEX) count as diagonal, so give hexes equal weights.
@@ -97,11 +90,6 @@ impl<'a, T, F: Fn(Pos, &T) -> Option<u64>> Router<'a, T, EntryCost<'a, T, F>> {
             self.request.add_link(self.policy.moves_to_change(), ends, cost);
         }
         self
-    }
-
-    /// Promises that no cell costs less: see [`EntryCost::min_cost`].
-    pub fn min_cost(self, cost: u64) -> Self {
-        Self { policy: self.policy.min_cost(cost), ..self }
     }
 }
 

@@ -8,6 +8,7 @@ mod closure;
 mod routes;
 
 mod fields;
+mod options;
 mod request;
 mod volume;
 

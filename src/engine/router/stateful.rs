@@ -1,6 +1,5 @@
 //! Routers for a walker who carries a state over the moves of a neighbourhood.
 
-use alloc::borrow::Cow;
 use core::hash::Hash;
 
 use super::builder::Router;
@@ -48,7 +47,7 @@ impl<'a, T, S: Clone + Eq + Hash, F: Fn(Step<'_, T>, &S) -> Option<(S, u64)>>
     /// cost, or `None` if the step cannot be taken in this state.
     ///
     /// More starts may be added. A walker from outside comes in by a step from a cell of the [`rim`](Grid::rim) to
-    /// itself, at offset `(0, 0)`. There is no estimate unless a [`min_cost`](#method.min_cost-1) is promised.
+    /// itself, at offset `(0, 0)`. There is no estimate unless a [`min_cost`](Self::min_cost) is promised.
     ///
     /// The rule must give one answer for a step and a state. It may be asked any number of times, and about steps
     /// that the search never takes, in states that never get there.
@@ -67,27 +66,9 @@ impl<'a, T, S: Clone + Eq + Hash, F: Fn(Step<'_, T>, &S) -> Option<(S, u64)>>
     pub fn with_steps<C: AsRef<[T]>>(grid: &'a Grid<T, C>, start: impl Into<Pos>, state: S, rule: F) -> Self {
         Self::new(grid, StateRule::new(grid.view(), OnStep(rule))).start_with(start, state)
     }
-
-    /// Promises that no step to another cell costs less, which gives the search an estimate.
-    ///
-    /// If the promise is false, routes may not be the cheapest.
-    pub fn min_cost(mut self, cost: u64) -> Self {
-        self.policy.gait.least = cost;
-        self
-    }
 }
 
 impl<'a, T, S: Clone + Eq + Hash, J: Judge<T, S>> Router<'a, T, StateRule<'a, T, S, J>> {
-    /// Sets the moves of a rule with state, by value or by reference. The default is [`Neighbourhood::FOUR`].
-    ///
-    /// To the corner rules, a side is free if the rule allows the move into it, in the state before the diagonal.
-    /// A move that wraps round to its own cell is a move like any other.
-    #[doc(alias = "neighborhood")]
-    pub fn neighbourhood(mut self, neighbourhood: impl Into<Cow<'a, Neighbourhood>>) -> Self {
-        self.policy.gait.set_moves(neighbourhood.into());
-        self
-    }
-
     /// Lets the walker stay where it is, as one more move. The rule is asked about it as about any other: as
     /// entering the same cell again, or as a step at offset `(0, 0)`.
     ///

@@ -253,3 +253,14 @@ fn a_move_that_overflows_is_an_error_only_where_it_is_the_one_way() {
     assert_eq!(router().costs(), Err(SearchError::CostOverflow { pos: Pos::new(0, 1) }));
     assert_eq!(router().start_with_cost((0, 1), (), 7).costs().unwrap().get((0, 1)), Some(7));
 }
+
+#[test]
+fn methods_that_serve_several_kinds_of_router_or_region_can_be_named_as_paths() {
+    let grid = std::rc::Rc::new(Grid::filled(3, 3, 2_u64).unwrap());
+    let router = Router::neighbourhood(Router::over(&grid, |_, &cost| Some(cost)), Neighbourhood::EIGHT);
+    let route = Some(2).into_iter().fold(router, Router::min_cost).start((0, 0)).route_to((2, 2));
+    assert_eq!(route.unwrap().map(|route| route.cost()), Some(4));
+    let region = gridwave::Search::over(&grid, |pos, _| pos.row == 1).start((1, 0)).flood().unwrap();
+    assert_eq!(gridwave::Region::find_all(&region, &grid, |&cost| cost == 2).len(), 3);
+    assert_eq!(region.find_all(&grid, |cost| cost.is_power_of_two()).len(), 3);
+}
