@@ -58,8 +58,7 @@ impl Solid {
         let mut costs = [None; Cube::CELLS];
         let mut inside = 0;
         let mut open = 0;
-        for number in
-            Cube::within(self.axes).numbers().filter(|&number| self.floors.stacked().contains(end_of(number)))
+        for number in self.moves().numbers().filter(|&number| self.floors.stacked().contains(end_of(number)))
         {
             costs[number] = cost(end_of(number));
             inside |= 1 << number;

@@ -62,13 +62,9 @@ pub(crate) fn spread(
     memory.buckets.resize_with(ring.max(memory.buckets.len()), Vec::new);
     memory.buckets[..ring].iter_mut().for_each(Vec::clear);
     sort(&mut seeds.list);
-    // A cell that improves within its bucket is there already, unless its rank is from the earlier work or a link.
-    let slack = if seeds.resume || expander.is_some_and(|expander| !expander.links.is_empty()) {
-        0
-    } else {
-        (1 << bucket_bits(prices)) - 1
-    };
     let links = expander.map(|expander| &*expander.links).filter(|links| !links.is_empty());
+    // A cell that improves within its bucket is there already, unless its rank is from the earlier work or a link.
+    let slack = if seeds.resume || links.is_some() { 0 } else { (1 << bucket_bits(prices)) - 1 };
     let crossings = links.map(|links| Crossings::new(links, ranks, budget)).transpose()?;
     let solid = expander.and_then(Expander::solid).map(|solid| solid.on(ranks));
     let dial = Dial { memory, ranks, prices, seeds: &seeds.list, crossings, slack, last, budget };

@@ -52,8 +52,10 @@ impl Repair<'_> {
             }
             self.spread_gains()
         });
-        while let Some((slot, rank)) = self.log.pop().filter(|_| mended.is_err()) {
-            self.ranks[slot] = rank;
+        if mended.is_err() {
+            while let Some((slot, rank)) = self.log.pop() {
+                self.ranks[slot] = rank;
+            }
         }
         mended
     }

@@ -212,8 +212,8 @@ fn trace<S: Clone + Eq + Hash>(
                 let mark = *table.mark(place);
                 let leads_here = |price: u32| {
                     let step = course.rule.step(from, offset, table.states.value(state));
-                    step.is_some_and(|it| {
-                        it.2 == u64::from(price) && it.1 == *table.states.value(node.place.state)
+                    step.is_some_and(|(_, next, cost)| {
+                        cost == u64::from(price) && next == *table.states.value(node.place.state)
                     })
                 };
                 if mark.checked_sub(node.mark).is_some_and(leads_here) {

@@ -186,7 +186,11 @@ fn repair(field: &mut Field, targets: &Targets, edited: Pos, cost: Option<u64>) 
     };
     let edges = |pos: Pos, way: Way, take: &mut dyn FnMut(Edge)| {
         if costs.cost(pos).is_some() {
-            let take = &mut |edge: Edge| Some(edge).filter(|edge| !edge.leaves_a_wall).map_or((), &mut *take);
+            let take = &mut |edge: Edge| {
+                if !edge.leaves_a_wall {
+                    take(edge);
+                }
+            };
             expander.shared_edges(pos, way, &|pos| costs.cost(pos), take);
         }
     };
@@ -231,7 +235,7 @@ fn rebuild(field: &mut Field, targets: &Targets) -> Result<(), SearchError> {
         }
         Codes::Whole(map) => {
             if map.least > 0 && !expander.weights_by_axes().contains(&0) && !expander.links.has_free_one() {
-                fell_tree(&mut fresh);
+                replace_tree_by_values(&mut fresh);
             }
         }
     }
@@ -241,7 +245,7 @@ fn rebuild(field: &mut Field, targets: &Targets) -> Result<(), SearchError> {
 
 /// Puts the values themselves in the cells, if they fit, so that later edits can be repaired.
 #[inline]
-fn fell_tree(field: &mut Field) {
+fn replace_tree_by_values(field: &mut Field) {
     let (CellMap::Dense(ranks), Some(tree)) = (&mut field.cells, &field.tree) else { return };
     if tree.iter().all(|node| node.cost <= Ranks::MOST_VALUE) {
         for rank in &mut ranks.cells {

@@ -13,7 +13,7 @@ use crate::engine::ground::{
 };
 use crate::engine::kernel::a_star::unguided::Forecast;
 use crate::engine::kernel::a_star::{self, unguided};
-use crate::engine::kernel::jump_points::{self, JumpRule, Patches};
+use crate::engine::kernel::jump_points::{self, JumpRule, UnevenGround};
 use crate::engine::kernel::{Attempt, GaveUp, Outcome, corridors};
 use crate::engine::tuning::MOST_GUIDING_GOALS;
 use crate::engine::tuning::jump_points::CELLS_PER_STOP;
@@ -90,13 +90,13 @@ impl<'a> Cascade<'a, '_> {
         if map.most >= CostMap::LARGE || stops.count() > prepared.open_count() / CELLS_PER_STOP {
             return Err(GaveUp);
         }
-        let patches = Patches {
+        let uneven = UnevenGround {
             stops,
             expander: self.terrain.expander,
             cost: &|pos| prepared.get(pos),
             are_goals: false,
         };
-        self.by_jumps(self.trip, Some(patches), self.rule(map.most.into())?)
+        self.by_jumps(self.trip, Some(uneven), self.rule(map.most.into())?)
     }
 
     /// The ground need not be known to be even. A route that is found as if every cell had one `cost` is the
@@ -184,16 +184,25 @@ impl<'a> Cascade<'a, '_> {
         let rule = self.rule(cost)?;
         let mut stops = Stops::none(trip.shape, &mut self.workspace.budget)?;
         cells.for_each(|cell| stops.set(cell, true));
-        let patches =
-            Patches { stops: &stops, expander, cost: &|pos| costs.is_open(pos).then_some(cost), are_goals };
-        let attempt = self.by_jumps(trip, Some(patches), rule);
+        let uneven = UnevenGround {
+            stops: &stops,
+            expander,
+            cost: &|pos| costs.is_open(pos).then_some(cost),
+            are_goals,
+        };
+        let attempt = self.by_jumps(trip, Some(uneven), rule);
         self.workspace.budget.bytes -= stops.bytes();
         attempt
     }
 
-    fn by_jumps(&mut self, trip: Trip<'_>, patches: Option<Patches<'_>>, rule: JumpRule) -> Attempt<Route> {
+    fn by_jumps(
+        &mut self,
+        trip: Trip<'_>,
+        uneven: Option<UnevenGround<'_>>,
+        rule: JumpRule,
+    ) -> Attempt<Route> {
         let Self { terrain, costs, .. } = *self;
-        let aim = self.aim().filter(|_| !patches.is_some_and(|patches| patches.are_goals));
+        let aim = self.aim().filter(|_| !uneven.is_some_and(|uneven| uneven.are_goals));
         let read = &|rows: Range<usize>, col, bytes: &mut [u8]| {
             if !costs.read_strip(rows.clone(), col, bytes) {
                 strip_by_rows(costs, rows, col, bytes);
@@ -205,7 +214,7 @@ impl<'a> Cascade<'a, '_> {
             |scratch| &mut scratch.jump_points,
             |(memory, own_tiles), budget| {
                 let tiles = Tiles::new(whole, own_tiles, read, trip.shape, budget)?;
-                jump_points::route(memory, tiles, patches, rule, trip, aim.as_ref(), budget)
+                jump_points::route(memory, tiles, uneven, rule, trip, aim.as_ref(), budget)
             },
         )
     }

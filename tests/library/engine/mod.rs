@@ -9,6 +9,7 @@ mod router;
 mod routes;
 mod state_rules;
 mod states;
+mod straightness;
 mod terrain;
 mod traps;
 mod views;

@@ -2,7 +2,7 @@
 #![expect(clippy::inline_always, reason = "a heading is then a constant")]
 
 use super::scan::{Ahead, Jump, Surroundings};
-use super::{ANY_HEADING, Heading, JumpNode, JumpRule, JumpSearch, Patches};
+use super::{ANY_HEADING, Heading, JumpNode, JumpRule, JumpSearch, UnevenGround};
 
 use crate::budget::WORK_PER_NODE;
 use crate::engine::ground::Weights;
@@ -11,18 +11,23 @@ use crate::grid::{Connectivity, Corners, Neighbourhood, Pos};
 impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
     /// A start may be a wall, which has no cost of its own to jump at. So it counts as a stop.
     #[inline(never)]
-    pub(super) fn expand_among(&mut self, patches: Patches<'_>, node: JumpNode) {
-        match (patches.cost)(node.pos()) {
-            Some(own) if !patches.stops.contains(node.pos()) => {
-                self.rule = self.rule.at(patches.expander.weights.times(own));
+    pub(super) fn expand_among(&mut self, uneven: UnevenGround<'_>, node: JumpNode) {
+        match (uneven.cost)(node.pos()) {
+            Some(own) if !uneven.stops.contains(node.pos()) => {
+                self.rule = self.rule.at(uneven.expander.weights.times(own));
                 self.expand(node);
             }
-            own => self.expand_stop(patches, node, own),
+            own => self.expand_stop(uneven, node, own),
         }
     }
 
     /// Takes each link, and each step but those that the cell before could have made for less.
-    fn expand_stop(&mut self, Patches { expander, cost, .. }: Patches<'_>, node: JumpNode, own: Option<u64>) {
+    fn expand_stop(
+        &mut self,
+        UnevenGround { expander, cost, .. }: UnevenGround<'_>,
+        node: JumpNode,
+        own: Option<u64>,
+    ) {
         let pos = node.pos();
         self.memory.nodes[self.parent as usize].is_stop = true;
         for exit in expander.links.exits(pos).iter().filter(|exit| own.and(cost(exit.to)).is_some()) {
@@ -178,7 +183,7 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
         }
         let mut jump = ahead.jump(passed, is_forward);
         if is_watched {
-            jump = end_early(self.trip.goals, self.patches.as_ref(), from, heading, jump);
+            jump = end_early(self.trip.goals, self.uneven.as_ref(), from, heading, jump);
         }
         if !jump.is_blocked {
             let steps = jump.steps.cast_signed();
@@ -229,7 +234,7 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
             let is_forced = CUTS_CORNERS
                 && (!around.is_open((-DOWN, 0)) && around.is_open((-DOWN, RIGHT))
                     || !around.is_open((0, -RIGHT)) && around.is_open((DOWN, -RIGHT)));
-            if is_forced || left == 0 || self.patches.as_ref().is_some_and(|it| it.stops.contains(at)) {
+            if is_forced || left == 0 || self.uneven.as_ref().is_some_and(|it| it.stops.contains(at)) {
                 return self.open(at, cost, heading);
             }
             let [one, other] = scans_of(heading);
@@ -243,7 +248,7 @@ impl<const CUTS_CORNERS: bool> JumpSearch<'_, CUTS_CORNERS> {
 #[inline(never)]
 fn end_early(
     goals: &[Pos],
-    patches: Option<&Patches<'_>>,
+    uneven: Option<&UnevenGround<'_>>,
     from: Pos,
     heading @ (down, right): Heading,
     mut jump: Jump,
@@ -257,7 +262,7 @@ fn end_early(
             jump = Jump { steps: steps.cast_unsigned(), is_blocked: false };
         }
     }
-    let stop = patches.and_then(|patches| patches.stops.first_along(from, heading, jump.steps));
+    let stop = uneven.and_then(|uneven| uneven.stops.first_along(from, heading, jump.steps));
     stop.map_or(jump, |steps| Jump { steps, is_blocked: false })
 }
 

@@ -60,7 +60,7 @@ impl JumpNode {
 
 /// Ground that is even only between its stops.
 #[derive(Clone, Copy)]
-pub(crate) struct Patches<'a> {
+pub(crate) struct UnevenGround<'a> {
     pub(crate) stops: &'a Stops,
     pub(crate) expander: &'a Expander<'a>,
     pub(crate) cost: &'a dyn Fn(Pos) -> Option<u64>,
@@ -78,11 +78,11 @@ pub(crate) struct JumpMemory {
 }
 
 /// A cheapest route. The goals are open; a start may be a wall. There is an `aim` if it beats the octile distance,
-/// or if there are links. With `patches`, the rule is that of the cheapest ground.
+/// or if there are links. With `uneven`, the rule is that of the cheapest ground.
 pub(crate) fn route<'a>(
     memory: &'a mut JumpMemory,
     tiles: Tiles<'a>,
-    patches: Option<Patches<'a>>,
+    uneven: Option<UnevenGround<'a>>,
     rule: JumpRule,
     trip: Trip<'a>,
     aim: Option<&'a Aim<'a>>,
@@ -99,16 +99,16 @@ pub(crate) fn route<'a>(
     budget.push(&mut memory.nodes, JumpNode { cost: u64::MAX, ..JumpNode::default() })?;
     memory.open.begin();
     if rule.corners().allows(true, false) {
-        JumpSearch::<true>::new(memory, tiles, patches, rule, trip, aim, budget).run()
+        JumpSearch::<true>::new(memory, tiles, uneven, rule, trip, aim, budget).run()
     } else {
-        JumpSearch::<false>::new(memory, tiles, patches, rule, trip, aim, budget).run()
+        JumpSearch::<false>::new(memory, tiles, uneven, rule, trip, aim, budget).run()
     }
 }
 
 struct JumpSearch<'a, const CUTS_CORNERS: bool> {
     memory: &'a mut JumpMemory,
     tiles: Tiles<'a>,
-    patches: Option<Patches<'a>>,
+    uneven: Option<UnevenGround<'a>>,
     /// For the ground of the node that is being expanded.
     rule: JumpRule,
     corners: Corners,
@@ -138,7 +138,7 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
     fn new(
         memory: &'a mut JumpMemory,
         tiles: Tiles<'a>,
-        patches: Option<Patches<'a>>,
+        uneven: Option<UnevenGround<'a>>,
         rule: JumpRule,
         trip: Trip<'a>,
         aim: Option<&'a Aim<'a>>,
@@ -146,16 +146,16 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
     ) -> Self {
         let gaps = trip.starts.iter().flat_map(|start| trip.goals.iter().map(|&goal| start.manhattan(goal)));
         let gap = gaps.min().unwrap_or(0);
-        let has_links = patches.is_some_and(|patches| !patches.expander.links.is_empty());
+        let has_links = uneven.is_some_and(|uneven| !uneven.expander.links.is_empty());
         debug_assert!(aim.is_some() || !has_links);
-        let all_watched = if patches.is_some() { !0 } else { 0 };
+        let all_watched = if uneven.is_some() { !0 } else { 0 };
         Self {
             memory,
             tiles,
-            patches,
+            uneven,
             rule,
             corners: rule.corners(),
-            octile: if has_links || patches.is_some_and(|patches| patches.are_goals) {
+            octile: if has_links || uneven.is_some_and(|uneven| uneven.are_goals) {
                 Octile { per_long: 0, per_short: 0 }
             } else {
                 rule.octile()
@@ -206,8 +206,8 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
             if self.trip.limit.is_some_and(|limit| total / self.rule.scale > limit) {
                 return Ok(Outcome::OverLimit);
             }
-            let is_a_goal = |patches: Patches<'_>| patches.are_goals && patches.stops.contains(node.pos());
-            if self.trip.goals.contains(&node.pos()) || self.patches.is_some_and(is_a_goal) {
+            let is_a_goal = |uneven: UnevenGround<'_>| uneven.are_goals && uneven.stops.contains(node.pos());
+            if self.trip.goals.contains(&node.pos()) || self.uneven.is_some_and(is_a_goal) {
                 return Ok(Outcome::Found(number));
             }
             closed += usize::from(node.parent != NO_NODE);
@@ -218,8 +218,8 @@ impl<'a, const CUTS_CORNERS: bool> JumpSearch<'a, CUTS_CORNERS> {
                 break;
             }
             self.parent = number;
-            match self.patches {
-                Some(patches) => self.expand_among(patches, node),
+            match self.uneven {
+                Some(uneven) => self.expand_among(uneven, node),
                 None => self.expand(node),
             }
         }
