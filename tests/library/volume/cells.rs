@@ -93,3 +93,12 @@ fn stored_forms_stay_as_they_are() {
     let short = serde_json::from_str::<Grid3<u8>>(r#"{"floors":2,"rows":1,"cols":2,"cells":[1]}"#);
     assert!(short.unwrap_err().to_string().starts_with("1 cells do not make a 2x1x2 grid"));
 }
+
+#[test]
+fn the_cells_of_a_volume_come_from_either_end() {
+    let grid = Grid3::from_vec(2, 1, 2, vec!['a', 'b', 'c', 'd']).unwrap();
+    let mut cells = grid.iter();
+    assert_eq!(cells.next_back(), Some((Pos3::new(1, 0, 1), &'d')));
+    assert_eq!(cells.next(), Some((Pos3::new(0, 0, 0), &'a')));
+    assert_eq!(cells.len(), 2);
+}

@@ -43,6 +43,7 @@ fn routes_are_cheapest() {
         check(space, starts, &goals, truth, started(space, starts).route_to_nearest(&goals));
         let route = started(space, starts).route_until(|node| {
             assert_eq!((Some(node.cost()), node.cell()), (truth[node.pos()], &space.costs[node.pos()]));
+            assert_eq!(&node.grid()[node.pos()], node.cell());
             goals.contains(&node.pos())
         });
         check(space, starts, &goals, truth, route);

@@ -74,7 +74,9 @@ fn distances_match_the_oracle_and_lead_home() {
         assert!(distances.iter().eq(within.iter().filter_map(|(pos, &steps)| Some((pos, steps?)))));
         assert_eq!(distances.get((0, space.costs.rows() + 1, 0)), None);
 
-        let mut nearest_first: Vec<(Pos3, u32)> = limited().breadth_first().unwrap().collect();
+        let mut search = limited().breadth_first().unwrap();
+        let mut nearest_first: Vec<(Pos3, u32)> = search.by_ref().collect();
+        assert_eq!(search.limit_reached(), !distances.is_complete());
         assert!(nearest_first.is_sorted_by_key(|&(_, steps)| steps));
         nearest_first.sort();
         assert!(distances.iter().eq(nearest_first));
@@ -119,6 +121,10 @@ fn floods_and_components_match_the_oracle() {
             assert_eq!(
                 [bounds.floor_range(), bounds.row_range(), bounds.col_range()],
                 [span(|pos| pos.floor), span(|pos| pos.row), span(|pos| pos.col)]
+            );
+            assert_eq!(
+                bounds.top_left(),
+                Pos3::new(bounds.floor_range().start, bounds.row_range().start, bounds.col_range().start)
             );
         }
     });
